@@ -1,0 +1,2 @@
+add_custom_target(splitpoint-backends)
+splitpoint_add_subfolders()

@@ -1,0 +1,1 @@
+splitpoint_library(kernels PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
