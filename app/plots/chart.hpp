@@ -1,0 +1,119 @@
+#pragma once
+
+#include "engine/types/shape.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// A chart as plain data: what is drawn, not how. All text is plain text.
+namespace splitpoint::plots {
+
+/// The point that a mark on a chart stands for.
+struct PointKey {
+    int run = 0; ///< Position among the charted runs.
+    int id = 0;
+
+    bool operator==(const PointKey&) const = default;
+};
+
+struct Range {
+    double low = 0;
+    double high = 0;
+
+    bool operator==(const Range&) const = default;
+};
+
+struct Tick {
+    double value = 0;
+    std::string label;
+};
+
+struct Axis {
+    std::string title; ///< With the unit.
+    bool log = false;
+    double factor = 1;  ///< Labels show values times this, so a change of unit does not move a zoomed view.
+    std::string suffix; ///< After each number, such as "%".
+    std::optional<Range> range;    ///< Absent: fit the data.
+    std::optional<Range> numbered; ///< Numbers are put only within this part.
+    bool numbers = true;           ///< False leaves only the named ticks.
+    std::vector<Tick> ticks;       ///< Named places.
+};
+
+enum class Line { none, solid, dashed, dash_dot, dotted };
+enum class Marker { none, circle, square, diamond, triangle, wedge, ring, cross, plus, warning };
+
+/// Positions in the colour-blind-safe palette count from 0. These two stand outside it.
+constexpr int ink_colour = -1;
+constexpr int alert_colour = -2;
+
+struct Style {
+    int colour = ink_colour;
+    Line line = Line::solid;
+    Marker marker = Marker::circle;
+    bool hollow = false;
+
+    bool operator==(const Style&) const = default;
+};
+
+struct Sample {
+    double x = 0;
+    std::optional<double> y; ///< Absent: a gap in the line.
+    std::optional<Range> interval;
+    std::string tip; ///< The hover read-out.
+    std::optional<PointKey> point;
+};
+
+enum class Role {
+    measured,
+    imported,
+    predicted,
+    reference, ///< A baseline, or a level to compare with.
+    optimum,
+    flag, ///< Marks doubtful points and cliffs.
+};
+
+struct Series {
+    Role role = Role::measured;
+    Style style;
+    std::vector<Sample> samples; ///< By rising x.
+    std::optional<Shape> shape;  ///< Set where the series is one size against the share.
+};
+
+/// A heat-map cell, or a bar of a timeline.
+struct Box {
+    Range x;
+    Range y;
+    int colour = 0;
+    std::optional<double> value; ///< Coloured by the chart's colour axis, in place of `colour`.
+    Role role = Role::measured;
+    std::string tip;
+    std::optional<PointKey> point;
+};
+
+/// A labelled vertical line.
+struct Rule {
+    double x = 0;
+    std::string label;
+};
+
+struct LegendEntry {
+    std::string label;
+    Style style;
+};
+
+struct Chart {
+    std::string title;
+    std::string subtitle;
+    Axis x;
+    Axis y;
+    std::optional<Axis> colour; ///< The scale of Box::value, with its range.
+    bool low_is_good = true;    ///< On the colour axis, where good is bright.
+    std::vector<Series> series;
+    std::vector<Box> boxes;
+    std::vector<Rule> rules;
+    std::vector<LegendEntry> legend;
+    std::string empty; ///< If set, there is nothing to draw, and this says what would give the view its data.
+};
+
+} // namespace splitpoint::plots
