@@ -22,6 +22,7 @@ add_subdirectory(kernels)
 add_subdirectory(engine)
 add_subdirectory(db)
 add_subdirectory(app)
+add_subdirectory(bench)
 
 if(SPLITPOINT_TESTS)
     enable_testing()

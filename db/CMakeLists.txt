@@ -1,1 +1,1 @@
-# The run store.
+splitpoint_library(db PUBLIC splitpoint::types)

@@ -1,0 +1,38 @@
+#include "db/location.hpp"
+
+#include "engine/types/input_error.hpp"
+
+#include <cstdlib>
+
+namespace splitpoint::db {
+namespace {
+
+std::filesystem::path path_in_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+std::filesystem::path data_folder() {
+    // The XDG specification has a relative path ignored.
+    if (auto folder = path_in_variable("XDG_DATA_HOME"); folder.is_absolute()) {
+        return folder;
+    }
+    if (const auto home = path_in_variable("HOME"); !home.empty()) {
+        return home / ".local" / "share";
+    }
+    throw InputError("HOME is not set, so name the database with --db or SPLITPOINT_DB");
+}
+
+} // namespace
+
+std::filesystem::path database_path(const std::string& option) {
+    if (!option.empty()) {
+        return option;
+    }
+    if (auto named = path_in_variable("SPLITPOINT_DB"); !named.empty()) {
+        return named;
+    }
+    return data_folder() / "splitpoint" / "runs.db";
+}
+
+} // namespace splitpoint::db

@@ -1,0 +1,1 @@
+splitpoint_library(formats PUBLIC splitpoint::types PRIVATE fmt::fmt)

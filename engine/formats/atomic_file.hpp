@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace splitpoint::formats {
+
+/// Replaces a file in one step, so that a failure leaves what was there intact. Write to path(), a new
+/// file beside the target, by any means, and then commit(). Without a commit the new file is removed.
+/// A symbolic link is followed and permissions are kept. A pipe or device is written directly.
+/// Every failure throws InputError, naming the target and the cause.
+class AtomicFile {
+public:
+    /// Fails at once if the target cannot be written, so make one before any long work.
+    explicit AtomicFile(const std::filesystem::path& target);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    /// It ends as the target's name does, for writers that choose a format by the ending.
+    [[nodiscard]] const std::filesystem::path& path() const { return draft_; }
+
+    /// Appends.
+    void write(std::string_view bytes);
+
+    void commit();
+
+private:
+    [[noreturn]] void fail(int error) const;
+
+    std::filesystem::path name_;   ///< As the user gave it.
+    std::filesystem::path target_; ///< With links followed.
+    std::filesystem::path draft_;
+    int descriptor_ = -1;
+    bool pending_ = false;
+};
+
+/// A whole file through an AtomicFile.
+void write_file(const std::filesystem::path& target, std::string_view bytes);
+
+} // namespace splitpoint::formats
