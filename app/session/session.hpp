@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/types/events.hpp"
+#include "engine/types/run.hpp"
+
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+
+/// The one path from a plan to a stored run. Each function blocks until its worker process has gone, so the
+/// window calls them on a thread, with a Store of that thread's own.
+namespace splitpoint {
+
+class Store;
+
+/// The worker could not be started, or died or spoke nonsense before there was a run to mark.
+class WorkerError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// `splitpoint-worker`, beside the running program.
+std::vector<std::string> local_worker();
+
+struct SessionOptions {
+    /// Called once, when the run is in the store and before any of its events. A run that is being extended
+    /// comes with the points that it already has.
+    std::function<void(const Run&)> on_started;
+    /// Called with each Progress, Point, Study and Warning, after it is committed.
+    std::function<void(const Event&)> on_event;
+    /// May be requested from any thread. The call then returns within a second.
+    std::stop_token stop;
+    std::vector<std::string> worker = local_worker(); ///< The program and its arguments.
+};
+
+/// Throws WorkerError, also when stopped.
+Hardware detect_hardware(const SessionOptions& options = {});
+
+/// Measures a sweep or a search and returns the run as stored: `done`, `stopped`, `interrupted` (the worker
+/// died; the message says how) or `failed`. Stopped before the worker accepted the plan, it stores nothing
+/// and returns a `stopped` run whose id is 0. A plan that is invalid, or that the worker refuses, is an
+/// InputError.
+Run run_plan(Store& store, const Plan& plan, const SessionOptions& options = {});
+
+/// More static points for a stored run.
+struct Extension {
+    std::vector<Shape> sizes; ///< Empty for all of the run's sizes.
+    std::vector<Shares> shares;
+};
+
+/// `count` evenly spaced shares strictly between two others, to refine that range.
+std::vector<Shares> shares_between(double low, double high, int count = 7);
+
+/// Why no points can join this run (it is imported, running, or on one device), as one line; or nothing.
+std::optional<std::string> why_not_extendable(const Run& run);
+
+struct Extended {
+    Run run;                            ///< With old and new points. It keeps the status that it had.
+    RunStatus status = RunStatus::done; ///< How the addition ended.
+    std::string message;                ///< Why it failed or was interrupted.
+    int first_point_id = 0;             ///< New points have this id or a higher one.
+};
+
+/// Throws InputError when the run cannot be extended, or when the hardware is no longer what it ran on.
+Extended extend_run(Store& store, RunId id, const Extension& extension, const SessionOptions& options = {});
+
+} // namespace splitpoint

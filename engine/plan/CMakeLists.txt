@@ -1,0 +1,1 @@
+splitpoint_library(plan PUBLIC splitpoint::types PRIVATE fmt::fmt)

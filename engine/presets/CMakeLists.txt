@@ -1,0 +1,1 @@
+splitpoint_library(presets PUBLIC splitpoint::types PRIVATE splitpoint::protocol splitpoint::plan fmt::fmt)
