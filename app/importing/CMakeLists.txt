@@ -1,0 +1,4 @@
+if(NOT SPLITPOINT_WINDOW)
+    return()
+endif()
+splitpoint_library(importing QT PUBLIC splitpoint::import Qt6::Widgets)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/types/run.hpp"
+
+namespace splitpoint::analysis {
+
+/// One row of a Gantt chart.
+struct Lane {
+    int device = 0;
+    Activity activity = Activity::cpu;
+    double busy_s = 0; ///< Overlapping spans count once.
+    double end_s = 0;
+    double amount = 0; ///< Bytes for a transfer, otherwise floating-point operations.
+
+    bool operator==(const Lane&) const = default;
+};
+
+/// By device, then activity.
+std::vector<Lane> lanes_of(const Timeline& timeline);
+
+struct Bottleneck {
+    Lane lane; ///< The busiest lane of the device that finishes last.
+    std::string sentence;
+};
+
+/// Absent for an empty timeline. The run gives the devices their names.
+std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run);
+
+} // namespace splitpoint::analysis

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/types/run.hpp"
+
+#include <span>
+
+namespace splitpoint::analysis {
+
+/// `plain` and `cublasxt`: drawn and compared beside our points, but never the best split.
+bool is_baseline(Strategy strategy);
+
+/// The position in Plan::devices of the device that does all of the point's work, if one does.
+std::optional<int> sole_device(const Point& point);
+
+/// The distinct sizes, by rising work.
+std::vector<Shape> sizes_of(std::span<const Point> points);
+
+struct CurveKey {
+    Shape shape;
+    Strategy strategy = Strategy::static_split;
+    LaunchOrder order = LaunchOrder::listed;
+    std::string series;
+
+    bool operator==(const CurveKey&) const = default;
+    std::strong_ordering operator<=>(const CurveKey&) const = default;
+};
+
+CurveKey curve_key(const Setting& setting);
+
+/// Points that differ only in share or, if dynamic, in chunk count. It points into the points it was made of.
+struct Curve {
+    CurveKey key;
+    /// By rising share or chunk count, then by id. Unusable points stay in place, to be drawn as gaps.
+    std::vector<const Point*> points;
+};
+
+/// By rising work, then strategy, launch order and series.
+std::vector<Curve> curves_of(std::span<const Point> points);
+
+/// The usable point with the lowest median; null if there is none.
+const Point* fastest_point(const Curve& curve);
+
+/// "1024", "1024 dynamic", "4096x1024x512 reversed", "16 gpu_unified"
+std::string curve_label(const CurveKey& key);
+
+/// Null if the points have no such id.
+const Point* point_with_id(std::span<const Point> points, int id);
+
+/// Null if the run has no study of that size.
+const Study* study_of(const Run& run, const Shape& shape);
+
+} // namespace splitpoint::analysis

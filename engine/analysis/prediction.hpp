@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/types/run.hpp"
+
+namespace splitpoint::analysis {
+
+/// Seconds at this share; absent outside the model's curve.
+std::optional<double> predict(const Model& model, double share);
+
+/// The lowest point of the model's curve.
+std::optional<Prediction> predicted_best(const Model& model);
+
+/// The median of |predicted - measured| / measured over the static points of one size, or of all sizes.
+/// Absent without a model or without such points.
+std::optional<double> model_error(const Run& run, const Shape& shape);
+std::optional<double> model_error(const Run& run);
+
+} // namespace splitpoint::analysis

@@ -1,0 +1,1 @@
+splitpoint_library(import PUBLIC splitpoint::types PRIVATE fmt::fmt)
