@@ -1,0 +1,2 @@
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
+splitpoint_library(detect PUBLIC splitpoint::types splitpoint::loader PRIVATE PkgConfig::HWLOC fmt::fmt)

@@ -1,0 +1,1 @@
+splitpoint_library(matrices HOT PUBLIC splitpoint::types splitpoint::kernels PRIVATE fmt::fmt)

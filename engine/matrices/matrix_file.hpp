@@ -1,0 +1,35 @@
+#pragma once
+
+#include "kernels/api/gemm.hpp"
+
+#include <filesystem>
+
+// Users' matrices: NumPy's .npy and Matrix Market. Every function throws InputError, naming the file and
+// cause.
+
+namespace splitpoint {
+
+struct MatrixInfo {
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+
+    bool operator==(const MatrixInfo&) const = default;
+};
+
+/// Reads only the header, and refuses all that the header and the file's length show to be wrong.
+/// The format is told by content, not by name.
+MatrixInfo inspect_matrix(const std::filesystem::path& path);
+
+/// Fills `destination`, row-major and of the size that inspect_matrix gave, in the storage type of
+/// `precision`. Refuses a value that is not finite, or too large for `precision`.
+void read_matrix(const std::filesystem::path& path, kernels::Precision precision,
+                 kernels::HostMatrix destination);
+
+/// Refuses a name that ends in neither .npy nor .mtx, and a place that cannot be written. Changes nothing.
+void check_matrix_output(const std::filesystem::path& path);
+
+/// Writes the format that the name ends in. On failure, an existing file stays as it was.
+void write_matrix(const std::filesystem::path& path, kernels::Precision precision, kernels::HostMatrix source,
+                  std::int64_t rows, std::int64_t columns);
+
+} // namespace splitpoint

@@ -1,0 +1,115 @@
+#include "kernels/loader/backends.hpp"
+
+#include "kernels/loader/blas_kernel.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace splitpoint::kernels {
+namespace {
+
+struct Module {
+    std::string_view name;
+    std::string_view title;
+    std::string_view remedy; ///< For a library that the module needs and the system lacks.
+    void (*set_up)(ScopedEnvironment&) = nullptr;
+};
+
+constexpr std::array modules{
+    Module{"cpu", "OpenBLAS", "install OpenBLAS", configure_openblas},
+    Module{"cuda", "CUDA", "install the CUDA Toolkit, or add its library folder to LD_LIBRARY_PATH"},
+    Module{"opencl", "OpenCL", "install CLBlast and an OpenCL loader"},
+};
+
+const Module* find_module(std::string_view name) {
+    const auto* found = std::ranges::find(modules, name, &Module::name);
+    return found == modules.end() ? nullptr : found;
+}
+
+Backend& load(const Module& module, const std::filesystem::path& folder) {
+    const auto file = folder / fmt::format("splitpoint-{}.so", module.name);
+    if (std::error_code error; !exists(file, error)) {
+        throw DeviceError(fmt::format("this copy of Splitpoint was built without {}", module.title));
+    }
+    ScopedEnvironment environment;
+    if (module.set_up != nullptr) {
+        module.set_up(environment);
+    }
+    // Never closed: vendor libraries keep threads and exit handlers that point into their code.
+    void* handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (handle == nullptr) {
+        throw DeviceError(fmt::format("the {} libraries were not found or could not be loaded ({}); {}",
+                                      module.title, dlerror(), module.remedy));
+    }
+    const auto* entry = static_cast<const BackendEntry*>(dlsym(handle, "splitpoint_backend"));
+    if (entry == nullptr || entry->interface_version != backend_interface_version) {
+        throw DeviceError(fmt::format(
+            "{} does not belong to this version of Splitpoint; build or install it again", file.string()));
+    }
+    return entry->instance();
+}
+
+} // namespace
+
+Backends::Backends() : Backends(std::filesystem::read_symlink("/proc/self/exe").parent_path()) {}
+
+Backends::Backends(const std::filesystem::path& folder) : folder_(absolute(folder)) {}
+
+std::vector<std::string> Backends::names() const {
+    std::vector<std::string> result(modules.size());
+    std::ranges::transform(modules, result.begin(), &Module::name);
+    return result;
+}
+
+Backend& Backends::get(std::string_view name) {
+    if (const auto found = loaded_.find(name); found != loaded_.end()) {
+        return *found->second;
+    }
+    const Module* module = find_module(name);
+    if (module == nullptr) {
+        throw DeviceError(fmt::format("there is no back end named '{}'", name));
+    }
+    Backend& backend = load(*module, folder_);
+    loaded_.emplace(name, &backend);
+    return backend;
+}
+
+std::vector<DeviceInfo> Backends::devices(std::string_view name) {
+    return get(name).devices();
+}
+
+Device Backends::open(std::string_view id) {
+    const auto name = id.substr(0, id.find(':'));
+    std::vector<DeviceInfo> candidates;
+    if (find_module(name) != nullptr) {
+        try {
+            candidates = devices(name);
+        } catch (const DeviceError& error) {
+            throw DeviceError(fmt::format("{} cannot be used: {}", id, error.what()));
+        }
+    }
+    const auto found = std::ranges::find(candidates, id, &DeviceInfo::id);
+    if (found == candidates.end()) {
+        throw DeviceError(fmt::format("there is no device '{}'; this machine has {}", id, device_list()));
+    }
+    return get(name).open(found - candidates.begin());
+}
+
+std::string Backends::device_list() {
+    std::string list;
+    for (const Module& module : modules) {
+        try {
+            for (const DeviceInfo& device : devices(module.name)) {
+                list += (list.empty() ? "" : ", ") + device.id;
+            }
+        } catch (const DeviceError&) {
+            continue; // An unusable back end has no devices to offer.
+        }
+    }
+    return list.empty() ? "none" : list;
+}
+
+} // namespace splitpoint::kernels

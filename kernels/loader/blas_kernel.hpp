@@ -1,0 +1,28 @@
+#pragma once
+
+#include "kernels/loader/scoped_environment.hpp"
+
+#include <span>
+#include <string_view>
+
+// OpenBLAS picks its kernel by CPU model number, and takes a model newer than itself for a Pentium 4.
+// Instruction sets do not go out of date, so Splitpoint picks by those.
+
+namespace splitpoint::kernels {
+
+/// The OPENBLAS_CORETYPE for a CPU with these instruction sets. Empty where OpenBLAS's own choice is right.
+std::string best_blas_kernel(std::span<const std::string> instruction_sets, bool amd = false);
+
+/// Whether `kernel` leaves the CPU's widest vector instructions unused.
+bool is_slow_blas_kernel(std::string_view kernel, std::span<const std::string> instruction_sets);
+
+/// Whether `kernel` has instructions that the CPU lacks.
+bool is_illegal_blas_kernel(std::string_view kernel, std::span<const std::string> instruction_sets);
+
+/// The user's own OPENBLAS_CORETYPE, or empty.
+std::string requested_blas_kernel();
+
+/// Sets what OpenBLAS reads as it loads. Throws DeviceError if the user's kernel would crash on this CPU.
+void configure_openblas(ScopedEnvironment& environment);
+
+} // namespace splitpoint::kernels
