@@ -5,6 +5,7 @@
 #include "db/summary.hpp"
 
 #include <filesystem>
+#include <functional>
 
 namespace splitpoint::db {
 
@@ -52,6 +53,8 @@ public:
     /// Empty if the point has none.
     [[nodiscard]] Timeline timeline(RunId id, int point_id) const;
 
+    [[nodiscard]] RunSummary summary(RunId id) const;
+
     /// Latest id first.
     [[nodiscard]] std::vector<RunSummary> list(const RunFilter& filter = {}) const;
 
@@ -79,6 +82,8 @@ public:
     [[nodiscard]] std::optional<Revision> revision() const;
 
 private:
+    Recording record(const std::function<RunId()>& choose_run);
+
     std::shared_ptr<Connection> connection_;
 };
 

@@ -1,0 +1,73 @@
+#include "db/packing.hpp"
+#include "db/rows.hpp"
+#include "engine/protocol/json_text.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+namespace splitpoint::db::rows {
+namespace {
+
+template <class T>
+T stored_json(const Connection& connection, RunId id, const SQLite::Column& column) {
+    try {
+        return from_json_text<T>(column.getText());
+    } catch (const InputError& error) {
+        connection.refuse_as_damaged(fmt::format("in run {}: {}", id, error.what()));
+    }
+}
+
+std::vector<Point> read_points(Connection& connection, RunId id, Timelines timelines) {
+    auto row = connection.query(R"(SELECT json, samples_s, fresh_samples_s,
+                                       CASE WHEN ?2 THEN (SELECT json FROM timelines WHERE run = ?1 AND point = id) END
+                                   FROM points WHERE run = ?1 ORDER BY id)",
+                                id, timelines == Timelines::load);
+    std::vector<Point> points;
+    while (row.executeStep()) {
+        auto& point = points.emplace_back(stored_json<Point>(connection, id, row.getColumn(0)));
+        point.samples_s = unpack<double>(row.getColumn(1));
+        point.fresh_samples_s = unpack<double>(row.getColumn(2));
+        if (!row.isColumnNull(3)) {
+            point.timeline = stored_json<Timeline>(connection, id, row.getColumn(3));
+        }
+    }
+    return points;
+}
+
+} // namespace
+
+Run run(Connection& connection, RunId id, Timelines timelines) {
+    const auto head = summary(connection, id);
+    auto details = connection.query(
+        "SELECT version, plan, hardware, warnings FROM runs JOIN run_details ON run = id WHERE id = ?", id);
+    if (!details.executeStep()) {
+        connection.refuse_as_damaged(fmt::format("run {} has no plan", id));
+    }
+    Run run{.id = id,
+            .uid = head.uid,
+            .started = head.started,
+            .duration_s = head.duration_s,
+            .status = head.status,
+            .message = head.message,
+            .version = details.getColumn(0).getString(),
+            .source = head.source,
+            .annotation = head.annotation,
+            .plan = stored_json<Plan>(connection, id, details.getColumn(1)),
+            .warnings = stored_json<std::vector<Warning>>(connection, id, details.getColumn(3)),
+            .points = read_points(connection, id, timelines)};
+    if (!details.isColumnNull(2)) {
+        run.hardware = stored_json<Hardware>(connection, id, details.getColumn(2));
+    }
+    auto study = connection.query("SELECT json FROM studies WHERE run = ? ORDER BY m, n, k", id);
+    while (study.executeStep()) {
+        run.studies.push_back(stored_json<Study>(connection, id, study.getColumn(0)));
+    }
+    return run;
+}
+
+Timeline timeline(Connection& connection, RunId id, int point_id) {
+    auto row = connection.query("SELECT json FROM timelines WHERE run = ? AND point = ?", id, point_id);
+    return row.executeStep() ? stored_json<Timeline>(connection, id, row.getColumn(0)) : Timeline{};
+}
+
+} // namespace splitpoint::db::rows

@@ -1,0 +1,180 @@
+#include "db/store.hpp"
+
+#include "db/connection.hpp"
+#include "db/rows.hpp"
+#include "db/run_lock.hpp"
+#include "db/schema.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace splitpoint::db {
+namespace {
+
+/// A repeated id would replace the earlier point, and lose it without a word.
+void require_distinct_ids(const std::vector<Point>& points) {
+    std::set<int> ids;
+    for (const auto& point : points) {
+        if (!ids.insert(point.id).second) {
+            throw InputError(fmt::format("the run has two points with the id {}", point.id));
+        }
+    }
+}
+
+} // namespace
+
+Store::Store(const std::filesystem::path& file) : connection_(std::make_shared<Connection>(file)) {
+    prepare_schema(*connection_, migrations());
+}
+
+const std::filesystem::path& Store::path() const {
+    return connection_->path();
+}
+
+Recording Store::begin(const Plan& plan, const Hardware& hardware, const std::string& version) {
+    const Run run{.version = version, .annotation = {.name = plan.name}, .plan = plan, .hardware = hardware};
+    return record([&] { return rows::add_run(*connection_, run); });
+}
+
+Recording Store::reopen(RunId id) {
+    return record([id] { return id; });
+}
+
+Recording Store::record(const std::function<RunId()>& choose_run) {
+    std::unique_ptr<Recording> recording;
+    connection_->write(
+        [&] { recording = std::make_unique<Recording>(Recording(connection_, choose_run())); });
+    return std::move(*recording);
+}
+
+Insertion Store::insert(const Run& run) {
+    require_distinct_ids(run.points);
+    Insertion insertion;
+    connection_->write([&] {
+        connection_->execute("DELETE FROM runs WHERE uid = ? AND deleted IS NOT NULL", run.uid);
+        if (auto known = connection_->query("SELECT id FROM runs WHERE uid = ?", run.uid);
+            known.executeStep()) {
+            insertion = {.id = known.getColumn(0).getInt64(), .added = false};
+            return;
+        }
+        insertion = {.id = rows::add_run(*connection_, run), .added = true};
+        rows::add_results(*connection_, insertion.id, run.points, run.studies);
+        connection_->execute(
+            R"(UPDATE runs SET status = 'interrupted', message = 'it was exported while it ran'
+                                WHERE id = ? AND status = 'running')",
+            insertion.id);
+    });
+    return insertion;
+}
+
+Run Store::load(RunId id, Timelines timelines) const {
+    Run run;
+    connection_->read([&] { run = rows::run(*connection_, id, timelines); });
+    return run;
+}
+
+Timeline Store::timeline(RunId id, int point_id) const {
+    Timeline timeline;
+    connection_->read([&] { timeline = rows::timeline(*connection_, id, point_id); });
+    return timeline;
+}
+
+RunSummary Store::summary(RunId id) const {
+    RunSummary summary;
+    connection_->read([&] { summary = rows::summary(*connection_, id); });
+    return summary;
+}
+
+std::vector<RunSummary> Store::list(const RunFilter& filter) const {
+    std::vector<RunSummary> runs;
+    connection_->read([&] { runs = rows::summaries(*connection_, filter); });
+    return runs;
+}
+
+std::vector<RunSummary> Store::trusted_runs(const std::string& host, const std::string& workload,
+                                            Precision precision) const {
+    return list({.trusted = true, .host = host, .workload = workload, .precision = precision});
+}
+
+void Store::annotate(RunId id, const Annotation& annotation) {
+    connection_->write(
+        [&] { rows::set_annotation(*connection_, rows::summary(*connection_, id).id, annotation); });
+}
+
+void Store::pin_baseline(std::optional<RunId> id) {
+    connection_->write([&] {
+        connection_->execute("UPDATE runs SET baseline = 0 WHERE baseline");
+        if (id) {
+            connection_->execute("UPDATE runs SET baseline = 1 WHERE id = ?",
+                                 rows::summary(*connection_, *id).id);
+        }
+    });
+}
+
+std::optional<RunId> Store::baseline() const {
+    std::optional<RunId> id;
+    connection_->read([&] {
+        if (auto row = connection_->query("SELECT id FROM runs WHERE baseline AND deleted IS NULL");
+            row.executeStep()) {
+            id = row.getColumn(0).getInt64();
+        }
+    });
+    return id;
+}
+
+void Store::remove(const std::vector<RunId>& ids) {
+    connection_->write([&] {
+        connection_->execute(
+            "DELETE FROM runs WHERE deleted < strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-30 days')");
+        auto hide =
+            connection_->query("UPDATE runs SET deleted = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE id = ?");
+        for (const RunId id : std::set(ids.begin(), ids.end())) {
+            if (rows::summary(*connection_, id).status == RunStatus::running) {
+                throw InputError(fmt::format("run {} is still running; stop it before deleting it", id));
+            }
+            with_values(hide, id).exec();
+        }
+    });
+}
+
+std::vector<RunId> Store::restore(const std::vector<RunId>& ids) {
+    std::vector<RunId> restored;
+    connection_->write([&] {
+        auto show = connection_->query("UPDATE runs SET deleted = NULL WHERE id = ?");
+        for (const RunId id : ids) {
+            if (with_values(show, id).exec() > 0) {
+                restored.push_back(id);
+            }
+        }
+    });
+    return restored;
+}
+
+void Store::purge(const std::vector<RunId>& ids) {
+    connection_->write([&] {
+        auto erase = connection_->query("DELETE FROM runs WHERE id = ? AND deleted IS NOT NULL");
+        for (const RunId id : ids) {
+            with_values(erase, id).exec();
+        }
+    });
+}
+
+std::optional<Revision> Store::revision() const {
+    Revision revision{.by_this_store = connection_->sqlite().getTotalChanges()};
+    const bool read = connection_->try_read([&] {
+        revision.by_others = connection_->sqlite().execAndGet("PRAGMA data_version").getInt64();
+        // A writer that dies changes no byte of the database, only its lock.
+        auto row = connection_->query("SELECT id FROM runs WHERE status = 'running'");
+        while (row.executeStep()) {
+            if (const RunId id = row.getColumn(0).getInt64();
+                RunLock::is_held(connection_->lock_file(), id)) {
+                revision.live_runs.push_back(id);
+            }
+        }
+    });
+    return read ? std::optional(revision) : std::nullopt;
+}
+
+} // namespace splitpoint::db
