@@ -1,0 +1,82 @@
+#include "kernels/api/backend.hpp"
+
+#include "kernels/opencl/devices.hpp"
+#include "kernels/opencl/gemm.hpp"
+#include "kernels/opencl/queue.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace splitpoint::kernels::opencl {
+namespace {
+
+class OpenClAccelerator final : public Accelerator {
+public:
+    explicit OpenClAccelerator(Context& context) : context_(context) {}
+
+    /// OpenCL does not tell what other processes hold.
+    std::int64_t free_bytes() override { return bytes(CL_DEVICE_GLOBAL_MEM_SIZE) - context_.allocated_bytes; }
+
+    std::int64_t largest_buffer_bytes() override {
+        constexpr std::int64_t indexed_by_clblast = std::numeric_limits<int>::max() * sizeof(float);
+        return std::min(bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE), indexed_by_clblast);
+    }
+
+    std::unique_ptr<Buffer> allocate(std::int64_t size) override {
+        return std::make_unique<DeviceBuffer>(context_, size);
+    }
+
+    std::int64_t scratch_bytes(const Gemm& call, const DeviceOperands& operands) override {
+        return gemm_scratch_bytes(context_.service_queue.get(), call, operands);
+    }
+
+    std::unique_ptr<PinnedMemory> allocate_pinned(std::int64_t size) override {
+        return std::make_unique<MappedMemory>(context_, size);
+    }
+
+    bool is_pinned(const std::byte* data) override { return context_.pinned->contains(data); }
+    std::unique_ptr<Queue> make_queue(QueueUse /*use*/) override { return make_command_queue(context_); }
+    std::unique_ptr<Event> make_event(bool /*timed*/) override { return make_marker(); }
+
+private:
+    std::int64_t bytes(cl_device_info name) const {
+        return static_cast<std::int64_t>(property<cl_ulong>(context_.device, name));
+    }
+
+    Context& context_;
+};
+
+class OpenClBackend final : public Backend {
+public:
+    std::vector<DeviceInfo> devices() override {
+        std::vector<DeviceInfo> infos;
+        for (cl_device_id device : find_devices()) {
+            infos.push_back(describe(device, infos.size()));
+        }
+        return infos;
+    }
+
+    Device open(std::size_t index) override {
+        cl_device_id device = find_devices().at(index);
+        const auto pinned = is_cpu(device) ? pinned_for_cpus_ : std::make_shared<PinnedRanges>();
+        Context& context = contexts_.try_emplace(device, device, pinned).first->second;
+        return {.info = describe(device, index), .accelerator = std::make_unique<OpenClAccelerator>(context)};
+    }
+
+private:
+    std::map<cl_device_id, Context> contexts_;
+    /// Devices that are the CPU itself all read each other's pinned memory at the same speed.
+    std::shared_ptr<PinnedRanges> pinned_for_cpus_ = std::make_shared<PinnedRanges>();
+};
+
+Backend& instance() {
+    // Never destroyed: at exit, the drivers may be gone before it.
+    static auto* const backend = new OpenClBackend;
+    return *backend;
+}
+
+} // namespace
+
+extern "C" const BackendEntry splitpoint_backend{backend_interface_version, instance};
+
+} // namespace splitpoint::kernels::opencl

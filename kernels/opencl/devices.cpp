@@ -1,0 +1,124 @@
+#include "kernels/opencl/devices.hpp"
+
+#include "kernels/api/error.hpp"
+#include "kernels/opencl/pcie_link.hpp"
+
+#include <CL/cl_ext.h>
+#include <clblast_c.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace splitpoint::kernels::opencl {
+namespace {
+
+std::string text_of(auto query, auto object, cl_uint name) {
+    std::size_t bytes = 0;
+    check(query(object, name, 0, nullptr, &bytes), "reading an OpenCL property");
+    std::string text(bytes, '\0');
+    check(query(object, name, bytes, text.data(), nullptr), "reading an OpenCL property");
+    text.erase(text.find_last_not_of(std::string_view(" \0", 2)) + 1);
+    return text.erase(0, text.find_first_not_of(' '));
+}
+
+/// A query that only some vendors answer.
+template <class T>
+bool vendor_property(cl_device_id device, cl_device_info name, T& value) {
+    return clGetDeviceInfo(device, name, sizeof value, &value, nullptr) == CL_SUCCESS;
+}
+
+std::string pci_address(cl_device_id device) {
+    const auto address = [](unsigned domain, unsigned bus, unsigned slot, unsigned function) {
+        return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", domain, bus, slot, function);
+    };
+    if (cl_device_pci_bus_info_khr info{}; vendor_property(device, CL_DEVICE_PCI_BUS_INFO_KHR, info)) {
+        return address(info.pci_domain, info.pci_bus, info.pci_device, info.pci_function);
+    }
+    // Drivers from before that extension have queries of their own, which Khronos's headers do not name.
+    const std::string extensions = text_of(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+    constexpr cl_device_info nvidia_bus = 0x4008, nvidia_slot = 0x4009, nvidia_domain = 0x400A;
+    if (cl_uint bus = 0, slot = 0, domain = 0;
+        extensions.find("cl_nv_device_attribute_query") != std::string::npos &&
+        vendor_property(device, nvidia_bus, bus) && vendor_property(device, nvidia_slot, slot) &&
+        vendor_property(device, nvidia_domain, domain)) {
+        return address(domain, bus, slot >> 3, slot & 7);
+    }
+    constexpr cl_device_info amd_topology = 0x4037;
+    struct AmdTopology {
+        cl_uint type;
+        cl_uchar unused[17];
+        cl_uchar bus, slot, function;
+    };
+    if (AmdTopology topology{}; extensions.find("cl_amd_device_attribute_query") != std::string::npos &&
+                                vendor_property(device, amd_topology, topology) && topology.type == 1) {
+        return address(0, topology.bus, topology.slot, topology.function);
+    }
+    return {};
+}
+
+std::map<Precision, std::string> missing_precisions(cl_device_id device) {
+    std::map<Precision, std::string> missing{
+        {Precision::tf32, "OpenCL has no TF32 arithmetic"},
+        {Precision::f16, "CLBlast sums f16 products in f16, where every other device sums them in f32"},
+        {Precision::bf16, "CLBlast has no bf16 GEMM"}};
+    if (cl_device_fp_config fp64 = 0;
+        !vendor_property(device, CL_DEVICE_DOUBLE_FP_CONFIG, fp64) || fp64 == 0) {
+        missing[Precision::f64] = "this device has no FP64 arithmetic; use f32";
+    }
+    return missing;
+}
+
+} // namespace
+
+bool is_cpu(cl_device_id device) {
+    return (property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
+
+std::vector<cl_device_id> find_devices() {
+    cl_uint count = 0;
+    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) {
+        throw DeviceError("no OpenCL driver is installed; install the GPU vendor's, or PoCL for the CPU");
+    }
+    std::vector<cl_platform_id> platforms(count);
+    check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
+    std::vector<cl_device_id> devices;
+    for (cl_platform_id platform : platforms) {
+        // A driver whose hardware is absent answers with an error, which must not hide the other drivers.
+        if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) == CL_SUCCESS && count > 0) {
+            const std::size_t first = devices.size();
+            devices.resize(first + count);
+            check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, &devices[first], nullptr),
+                  "clGetDeviceIDs");
+        }
+    }
+    if (devices.empty()) {
+        throw DeviceError("the installed OpenCL drivers found no device");
+    }
+    std::ranges::stable_sort(devices, {}, is_cpu);
+    return devices;
+}
+
+DeviceInfo describe(cl_device_id device, std::size_t index) {
+    std::string platform =
+        text_of(clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
+    std::string name = text_of(clGetDeviceInfo, device, CL_DEVICE_NAME);
+    if (platform == "Portable Computing Language") {
+        platform = "PoCL";
+        name = fmt::format("PoCL ({})", name);
+    }
+    const std::string address = pci_address(device);
+    return {.id = fmt::format("opencl:{}", index),
+            .name = name,
+            .memory_bytes = static_cast<std::int64_t>(property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE)),
+            .driver = platform + " " + text_of(clGetDeviceInfo, device, CL_DRIVER_VERSION),
+            .library = fmt::format("CLBlast {}.{}.{}", CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR,
+                                   CLBLAST_VERSION_PATCH),
+            .link = address.empty() ? "" : pcie_link("/sys/bus/pci/devices/" + address),
+            .pci_address = address,
+            .compute_units = static_cast<int>(property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)),
+            .clock_mhz = static_cast<int>(property<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY)),
+            .shares_cpu_cores = is_cpu(device),
+            .unsupported = missing_precisions(device)};
+}
+
+} // namespace splitpoint::kernels::opencl

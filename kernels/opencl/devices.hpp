@@ -1,0 +1,25 @@
+#pragma once
+
+#include "kernels/api/device_info.hpp"
+#include "kernels/opencl/handles.hpp"
+
+#include <vector>
+
+namespace splitpoint::kernels::opencl {
+
+/// Of all platforms, with GPUs first. Throws DeviceError if there are none.
+std::vector<cl_device_id> find_devices();
+
+DeviceInfo describe(cl_device_id device, std::size_t index);
+
+template <class T>
+T property(cl_device_id device, cl_device_info name) {
+    T value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some properties are handles.
+    check(clGetDeviceInfo(device, name, sizeof(T), &value, nullptr), "clGetDeviceInfo");
+    return value;
+}
+
+bool is_cpu(cl_device_id device);
+
+} // namespace splitpoint::kernels::opencl
