@@ -1,2 +1,2 @@
 find_package(Boost REQUIRED)
-splitpoint_library(analysis PUBLIC splitpoint::types PRIVATE Boost::headers fmt::fmt)
+splitpoint_library(analysis PUBLIC splitpoint::types PRIVATE splitpoint::plan Boost::headers fmt::fmt)

@@ -4,6 +4,12 @@
 
 namespace splitpoint::analysis {
 
+/// The warning on an imported table that names no precision, whose plan therefore holds a guess.
+inline constexpr const char* unknown_precision_code = "unknown-precision";
+
+/// Whether the run is someone's table, whose plan says little of how it was measured.
+bool is_table(const Run& run);
+
 struct Difference {
     std::string what; ///< "BLAS kernel", "cuda:0 driver", "precision"
     std::string before;

@@ -6,16 +6,15 @@
 
 namespace splitpoint::analysis {
 
-constexpr double usual_confidence = 0.95;
 constexpr int fewest_samples_for_interval = 3;
 
 /// 0 for no values.
 double median(std::span<const double> values);
 
-/// An interval for the median of positive values. It lies between two of the values, and so assumes nothing
-/// of their distribution, wherever there are enough of them (6 at 95%). With fewer it assumes that their
-/// logarithms are normal, and is never narrower than their range. Absent under 3 values.
-std::optional<Interval> median_interval(std::span<const double> values, double confidence = usual_confidence);
+/// A 95% interval for the median of positive values. From 6 values on it lies between two of them, and so
+/// assumes nothing of their distribution. With 3 to 5 it assumes that their logarithms are normal, and is
+/// never narrower than their range. Absent under 3 values.
+std::optional<Interval> median_interval(std::span<const double> values);
 
 /// The median, its 95% interval and the rate of an execution that does `flops` operations.
 Timing summarise(std::span<const double> samples_s, double flops);
@@ -32,5 +31,8 @@ struct Ratio {
 
 /// The ratio of two independent medians, at the confidence of their intervals.
 Ratio ratio_of(const Timing& numerator, const Timing& denominator);
+
+/// The interval that is due when the ratio was picked as the best of so many.
+Ratio widened(const Ratio& ratio, std::size_t candidates);
 
 } // namespace splitpoint::analysis

@@ -15,4 +15,10 @@ std::string factor_text(double factor);
 /// "1.30x (1.26 to 1.35)", or without the brackets if there is no interval.
 std::string ratio_text(const Ratio& ratio);
 
+/// With a capital first letter, unless it starts with a device's id.
+std::string as_sentence(std::string phrase);
+
+/// "a", "a and b", "a, b and c"
+std::string listed(const std::vector<std::string>& items);
+
 } // namespace splitpoint::analysis

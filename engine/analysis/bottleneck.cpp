@@ -1,0 +1,100 @@
+#include "engine/analysis/bottleneck.hpp"
+
+#include "engine/analysis/wording.hpp"
+#include "engine/plan/format.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace splitpoint::analysis {
+namespace {
+
+/// Devices that end within this fraction of the whole finish together.
+constexpr double together = 0.1;
+
+double covered_seconds(std::vector<Span> spans) {
+    std::ranges::sort(spans, {}, &Span::start_s);
+    double covered = 0;
+    double reached = spans.empty() ? 0 : spans.front().start_s;
+    for (const Span& span : spans) {
+        covered += std::max(0.0, span.end_s - std::max(reached, span.start_s));
+        reached = std::max(reached, span.end_s);
+    }
+    return covered;
+}
+
+/// What holds a device back, to follow its name.
+std::string limit_phrase(const Lane& lane, const Timeline& timeline, double total_s) {
+    std::vector<Span> own;
+    std::ranges::copy_if(timeline.spans, std::back_inserter(own),
+                         [&](const Span& span) { return span.device == lane.device; });
+    const double active = covered_seconds(own) / total_s;
+    if (active < 0.5 || lane.busy_s <= 0) {
+        return fmt::format("is limited by launching and waiting: it works for only {:.0f}% of the time",
+                           100 * active);
+    }
+    const bool transfer = lane.activity == Activity::upload || lane.activity == Activity::download;
+    const char* what = lane.activity == Activity::upload ? "uploading" : "downloading";
+    const double rate = lane.amount / lane.busy_s;
+    std::string phrase = fmt::format("is limited by {}, which takes {:.0f}% of the time",
+                                     transfer ? what : "computing", 100 * lane.busy_s / total_s);
+    if (rate > 0) {
+        phrase += " at " + (transfer ? format_bandwidth(rate) : format_gflops(rate / 1e9));
+    }
+    return phrase;
+}
+
+} // namespace
+
+std::vector<Lane> lanes_of(const Timeline& timeline) {
+    std::map<std::pair<int, Activity>, std::vector<Span>> grouped;
+    for (const Span& span : timeline.spans) {
+        grouped[{span.device, span.activity}].push_back(span);
+    }
+    std::vector<Lane> lanes;
+    for (const auto& [key, spans] : grouped) {
+        Lane lane{.device = key.first, .activity = key.second, .busy_s = covered_seconds(spans)};
+        for (const Span& span : spans) {
+            lane.end_s = std::max(lane.end_s, span.end_s);
+            lane.amount += span.amount;
+        }
+        lanes.push_back(lane);
+    }
+    return lanes;
+}
+
+std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run) {
+    const std::vector<Lane> lanes = lanes_of(timeline);
+    if (lanes.empty()) {
+        return std::nullopt;
+    }
+    const Lane last = std::ranges::max(lanes, {}, &Lane::end_s);
+    const double total_s = std::max(timeline.total_s, last.end_s);
+    if (total_s <= 0) {
+        return std::nullopt;
+    }
+    Lane busiest = last;
+    std::map<int, double> ends;
+    for (const Lane& lane : lanes) {
+        ends[lane.device] = std::max(ends[lane.device], lane.end_s);
+        if (lane.device == last.device && lane.busy_s > busiest.busy_s) {
+            busiest = lane;
+        }
+    }
+    const std::string name = device_phrase(run, last.device);
+    const std::string limit = limit_phrase(busiest, timeline, total_s);
+    if (ends.size() == 1) {
+        return Bottleneck{busiest, as_sentence(fmt::format("{} {}", name, limit))};
+    }
+    const auto first = std::ranges::min_element(ends, {}, [](const auto& end) { return end.second; });
+    const double wait_s = last.end_s - first->second;
+    if (wait_s <= together * total_s) {
+        return Bottleneck{busiest, fmt::format("The devices finish together; {} {}", name, limit)};
+    }
+    return Bottleneck{busiest,
+                      as_sentence(fmt::format("{} finishes {} after {} and {}", name, format_seconds(wait_s),
+                                              device_phrase(run, first->first), limit))};
+}
+
+} // namespace splitpoint::analysis

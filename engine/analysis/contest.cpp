@@ -1,0 +1,111 @@
+#include "engine/analysis/contest.hpp"
+
+#include "engine/analysis/curves.hpp"
+
+namespace splitpoint::analysis {
+namespace {
+
+/// The unbroken stretch of the best point's curve that ties with it. A sawtooth may tie again further on.
+std::optional<Interval> tied_shares(const Point& best, const Contest& contest, VerdictKind kind) {
+    const Timing timing = measured(best);
+    if (best.setting.shares.size() != 2 || !timing.interval_s) {
+        return std::nullopt;
+    }
+    const CurveKey key = curve_key(best.setting);
+    std::map<double, bool> tied;
+    for (const Point* point : contest.candidates) {
+        if (point->setting.shares.size() == 2 && curve_key(point->setting) == key) {
+            const bool beaten = kind == VerdictKind::split && sole_device(*point);
+            tied[point->setting.shares[1]] |= !beaten && ties_with(*point, timing);
+        }
+    }
+    auto first = tied.find(best.setting.shares[1]);
+    auto last = first;
+    while (first != tied.begin() && std::prev(first)->second) {
+        --first;
+    }
+    while (std::next(last) != tied.end() && std::next(last)->second) {
+        ++last;
+    }
+    return Interval{first->first, last->first};
+}
+
+void weigh_split(Verdict& verdict, const Contest& contest) {
+    const Point& split = *contest.split;
+    const Point& single = *contest.single;
+    verdict.confirmed =
+        std::min(split.fresh_samples_s.size(), single.fresh_samples_s.size()) >= fewest_samples_for_interval;
+    Ratio gain = verdict.confirmed
+                     ? ratio_of(summarise(single.fresh_samples_s, 0), summarise(split.fresh_samples_s, 0))
+                     : ratio_of(measured(single), measured(split));
+    if (gain.interval && !verdict.confirmed) {
+        // Being picked as the fastest flatters a split, so only the lower end needs the allowance.
+        gain.interval->low = widened(gain, contest.splits).interval.value_or(Interval{}).low;
+    }
+    verdict.gain = gain;
+    if (gain.interval && gain.interval->low > 1 && gain.value >= least_gain) {
+        verdict.kind = VerdictKind::split;
+    } else if (gain.interval && gain.interval->high < ruled_out_gain) {
+        verdict.kind = VerdictKind::single;
+    }
+}
+
+} // namespace
+
+Contest::Contest(const PointList& points) {
+    for (const Point* point : points) {
+        if (!is_usable(*point)) {
+            faulty += point->status == PointStatus::wrong || point->status == PointStatus::failed ? 1 : 0;
+        } else if (is_baseline(point->setting.strategy)) {
+            keep_faster(peers[point->setting.strategy], *point);
+        } else {
+            candidates.push_back(point);
+            keep_faster(fastest, *point);
+            if (const std::optional<int> device = sole_device(*point)) {
+                keep_faster(single, *point);
+                keep_faster(alone[*device], *point);
+            } else if (share_of(*point)) {
+                keep_faster(split, *point);
+                ++splits;
+            }
+        }
+    }
+}
+
+Best as_best(const Point& point) {
+    return {point.id, point.setting, share_of(point), measured(point)};
+}
+
+bool ties_with(const Point& point, const Timing& best) {
+    const Ratio ratio = ratio_of(measured(point), best);
+    return ratio.value < least_gain || (ratio.interval && ratio.interval->low <= 1);
+}
+
+Verdict judge(const Shape& shape, const Contest& contest) {
+    Verdict verdict{.shape = shape};
+    if (contest.fastest == nullptr) {
+        return verdict;
+    }
+    if (contest.single != nullptr) {
+        verdict.device = sole_device(*contest.single);
+        if (contest.split != nullptr) {
+            weigh_split(verdict, contest);
+        } else if (contest.single->status == PointStatus::ok &&
+                   (contest.alone.size() == 1 || measured(*contest.single).interval_s)) {
+            verdict.kind = VerdictKind::single;
+        }
+    }
+
+    const Point* best = contest.fastest;
+    if (verdict.kind != VerdictKind::unclear) {
+        best = verdict.kind == VerdictKind::split ? contest.split : contest.single;
+    }
+    verdict.best = as_best(*best);
+    verdict.tied = tied_shares(*best, contest, verdict.kind);
+    for (const auto& [strategy, peer] : contest.peers) {
+        verdict.baselines.push_back({strategy, ratio_of(measured(*peer), measured(*best))});
+    }
+    return verdict;
+}
+
+} // namespace splitpoint::analysis

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/analysis/sizes.hpp"
+#include "engine/analysis/verdict.hpp"
+
+/// Internal to this folder.
+namespace splitpoint::analysis {
+
+/// A smaller gain is not worth a second device, however sure it is.
+constexpr double least_gain = 1.01;
+/// Splitting gains nothing measurable once a gain this large is ruled out.
+constexpr double ruled_out_gain = 1.05;
+
+/// The points of one size, sorted into their parts. A part that nothing plays is null.
+struct Contest {
+    explicit Contest(const PointList& points);
+
+    PointList candidates;                   ///< Usable, and not baselines.
+    const Point* fastest = nullptr;         ///< Of the candidates.
+    const Point* split = nullptr;           ///< The fastest that uses several devices.
+    const Point* single = nullptr;          ///< The fastest that uses one.
+    std::map<int, const Point*> alone;      ///< The fastest of each device by itself.
+    std::map<Strategy, const Point*> peers; ///< The fastest of each baseline.
+    std::size_t splits = 0;
+    int faulty = 0; ///< Wrong or failed.
+};
+
+Best as_best(const Point& point);
+
+/// Whether the point is not measurably slower than the best.
+bool ties_with(const Point& point, const Timing& best);
+
+/// A verdict without its words, whether or not the run is trusted.
+Verdict judge(const Shape& shape, const Contest& contest);
+
+/// Fills in the sentence and the detail.
+void put_into_words(Verdict& verdict, const Contest& contest, const Run& run);
+
+} // namespace splitpoint::analysis

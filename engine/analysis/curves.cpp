@@ -1,0 +1,100 @@
+#include "engine/analysis/curves.hpp"
+
+#include "engine/analysis/sizes.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+
+#include <algorithm>
+
+namespace splitpoint::analysis {
+namespace {
+
+bool lies_before(const Point* left, const Point* right) {
+    const auto place = [](const Point& point) {
+        const Setting& setting = point.setting;
+        return std::tuple(setting.chunks, setting.shares.size() > 1 ? setting.shares[1] : 0.0, point.id);
+    };
+    return place(*left) < place(*right);
+}
+
+} // namespace
+
+bool is_baseline(Strategy strategy) {
+    return strategy == Strategy::plain || strategy == Strategy::cublasxt;
+}
+
+std::optional<int> sole_device(const Point& point) {
+    const std::vector<double>& planned = point.setting.shares;
+    const std::size_t devices = planned.empty() ? point.work.size() : planned.size();
+    std::optional<int> sole;
+    for (std::size_t device = 0; device < devices; ++device) {
+        if ((planned.empty() ? point.work[device].share : planned[device]) > 0) {
+            if (sole) {
+                return std::nullopt;
+            }
+            sole = static_cast<int>(device);
+        }
+    }
+    return sole;
+}
+
+std::vector<Shape> sizes_of(std::span<const Point> points) {
+    std::vector<Shape> sizes;
+    for (const auto& size : points_by_size(points)) {
+        sizes.push_back(size.first);
+    }
+    return sizes;
+}
+
+CurveKey curve_key(const Setting& setting) {
+    return {setting.shape, setting.strategy, setting.order, setting.series};
+}
+
+std::vector<Curve> curves_of(std::span<const Point> points) {
+    std::vector<Curve> curves;
+    for (const auto& size : points_by_size(points)) {
+        std::map<CurveKey, PointList> of_size;
+        for (const Point* point : size.second) {
+            of_size[curve_key(point->setting)].push_back(point);
+        }
+        for (auto& [key, members] : of_size) {
+            std::sort(members.begin(), members.end(), lies_before);
+            curves.push_back({key, std::move(members)});
+        }
+    }
+    return curves;
+}
+
+const Point* fastest_point(const Curve& curve) {
+    const Point* fastest = nullptr;
+    for (const Point* point : curve.points) {
+        keep_faster(fastest, *point);
+    }
+    return fastest;
+}
+
+std::string curve_label(const CurveKey& key) {
+    std::string label = format_shape(key.shape);
+    if (key.strategy != Strategy::static_split) {
+        label.append(" ").append(name_of(key.strategy));
+    }
+    if (key.order != LaunchOrder::listed) {
+        label.append(" ").append(name_of(key.order));
+    }
+    if (!key.series.empty()) {
+        label.append(" ").append(key.series);
+    }
+    return label;
+}
+
+const Point* point_with_id(std::span<const Point> points, int id) {
+    const auto found = std::ranges::find(points, id, &Point::id);
+    return found == points.end() ? nullptr : &*found;
+}
+
+const Study* study_of(const Run& run, const Shape& shape) {
+    const auto found = std::ranges::find(run.studies, shape, &Study::shape);
+    return found == run.studies.end() ? nullptr : &*found;
+}
+
+} // namespace splitpoint::analysis

@@ -1,0 +1,252 @@
+#include "engine/analysis/contest.hpp"
+#include "engine/analysis/curves.hpp"
+#include "engine/analysis/wording.hpp"
+#include "engine/plan/format.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace splitpoint::analysis {
+namespace {
+
+std::string_view baseline_phrase(Strategy strategy) {
+    return strategy == Strategy::plain ? "copy-multiply-copy" : "cuBLASXt";
+}
+
+/// Writes the words of one verdict that has a best point.
+class Narrator {
+public:
+    Narrator(const Verdict& verdict, const Best& best, const Contest& contest, const Run& run)
+        : verdict_(verdict), best_(best), contest_(contest), run_(run),
+          gain_(verdict.gain.value_or(Ratio{})) {}
+
+    [[nodiscard]] std::string sentence() const {
+        if (contest_.fastest->status == PointStatus::imported) {
+            return imported_sentence();
+        }
+        switch (verdict_.kind) {
+        case VerdictKind::split:
+            return fmt::format("{}: {} faster than {}", instruction(), factor_text(gain_.value),
+                               best_single());
+        case VerdictKind::single:
+            return single_sentence();
+        case VerdictKind::unclear:
+            break;
+        }
+        return unclear_sentence();
+    }
+
+    [[nodiscard]] std::vector<std::string> details() const {
+        if (contest_.fastest->status == PointStatus::imported) {
+            return {"The table holds no samples, so how sure that is cannot be said."};
+        }
+        return {certainty(), ties(), unmeasured(), against_baselines()};
+    }
+
+private:
+    [[nodiscard]] std::string alone(int device) const { return device_phrase(run_, device) + " alone"; }
+    [[nodiscard]] std::string best_single() const { return alone(verdict_.device.value_or(0)); }
+    [[nodiscard]] std::string best_time() const { return format_seconds(best_.timing.median_s); }
+
+    [[nodiscard]] std::string instruction() const {
+        const Setting& setting = best_.setting;
+        const char* order = setting.order == LaunchOrder::reversed ? ", in reversed launch order" : "";
+        if (setting.strategy == Strategy::dynamic) {
+            return fmt::format("Schedule {} chunks dynamically{}", setting.chunks, order);
+        }
+        std::vector<std::string> parts;
+        for (std::size_t device = setting.shares.size() == 2 ? 1 : 0; device < setting.shares.size();
+             ++device) {
+            parts.push_back(device_phrase(run_, static_cast<int>(device)) + " " +
+                            format_share(setting.shares[device]));
+        }
+        return "Give " + listed(parts) + order;
+    }
+
+    /// A point as the subject of a sentence.
+    [[nodiscard]] std::string subject(const Point& point) const {
+        const Setting& setting = point.setting;
+        if (setting.strategy == Strategy::dynamic) {
+            return fmt::format("dynamic scheduling of {} chunks", setting.chunks);
+        }
+        if (const std::optional<int> device = sole_device(point)) {
+            return alone(*device);
+        }
+        if (setting.shares.size() == 2) {
+            return fmt::format("{} on {}", format_share(setting.shares[1]), device_phrase(run_, 1));
+        }
+        return "the split " + format_shares(setting.shares);
+    }
+
+    [[nodiscard]] std::string imported_sentence() const {
+        const std::string series = printable(best_.setting.series);
+        if (!best_.share) {
+            const bool one_of_several = !series.empty() && contest_.candidates.size() > 1;
+            return fmt::format("Imported: {}{} ({})", one_of_several ? series + " is fastest, at " : "",
+                               best_time(), format_gflops(best_.timing.gflops));
+        }
+        std::string text = fmt::format("Imported: {} is fastest{}, at {}", subject(*contest_.fastest),
+                                       series.empty() ? "" : " (" + series + ")", best_time());
+        if (gain_.value >= least_gain) {
+            text += fmt::format(", {} faster than {}", factor_text(gain_.value), best_single());
+        }
+        return text;
+    }
+
+    [[nodiscard]] std::string single_sentence() const {
+        if (contest_.split == nullptr && contest_.alone.size() == 1) {
+            return as_sentence(fmt::format("{} takes {} ({})", best_single(), best_time(),
+                                           format_gflops(best_.timing.gflops)));
+        }
+        const std::string text = (contest_.split == nullptr ? "Use " : "Do not split: use ") + best_single();
+        const Point* second = nullptr;
+        for (const auto& entry : contest_.alone) {
+            if (entry.second != contest_.single) {
+                keep_faster(second, *entry.second);
+            }
+        }
+        if (second == nullptr) {
+            return text;
+        }
+        const std::string rival = alone(sole_device(*second).value_or(0));
+        if (ties_with(*second, best_.timing)) {
+            return fmt::format("{}, or {}, which cannot be told from it", text, rival);
+        }
+        return fmt::format("{}, {} faster than {}", text,
+                           factor_text(ratio_of(measured(*second), best_.timing).value), rival);
+    }
+
+    [[nodiscard]] std::string unclear_sentence() const {
+        std::string doubt = "noise could hide a gain from splitting";
+        if (contest_.single == nullptr) {
+            doubt = "no device was measured alone";
+        } else if (!gain_.interval) {
+            doubt = "there are too few samples to be sure";
+        } else if (contest_.fastest == contest_.split) {
+            doubt = "cannot be told from " + best_single();
+        }
+        return fmt::format("Unclear: {} was fastest, at {}, but {}", subject(*contest_.fastest), best_time(),
+                           doubt);
+    }
+
+    [[nodiscard]] std::string certainty() const {
+        if (contest_.single == nullptr) {
+            return "Measure the shares 0% and 100% too, to learn whether splitting pays.";
+        }
+        if (contest_.split == nullptr) {
+            return best_.setting.shares.size() > 1 ? "No split was measured." : "";
+        }
+        if (!gain_.interval) {
+            return fmt::format("An interval needs {} samples of each point.", fewest_samples_for_interval);
+        }
+        const char* basis = verdict_.confirmed ? " on fresh samples" : "";
+        if (verdict_.kind == VerdictKind::split) {
+            return fmt::format("The gain is {}{}.", ratio_text(gain_),
+                               verdict_.confirmed ? ", confirmed on fresh samples"
+                                                  : ", not confirmed on fresh samples");
+        }
+        return fmt::format("The best split, {}, runs at {} the speed of {}{}.{}", subject(*contest_.split),
+                           ratio_text(gain_), best_single(), basis,
+                           verdict_.kind == VerdictKind::unclear ? " More samples would settle it." : "");
+    }
+
+    [[nodiscard]] std::string ties() const {
+        if (best_.setting.strategy == Strategy::dynamic && best_.share) {
+            return as_sentence(
+                fmt::format("{} ended with {}.", device_phrase(run_, 1), format_share(*best_.share)));
+        }
+        if (!verdict_.tied) {
+            return "";
+        }
+        const Interval range = *verdict_.tied;
+        std::set<double> elsewhere;
+        for (const Point* point : contest_.candidates) {
+            const std::vector<double>& shares = point->setting.shares;
+            if (shares.size() == 2 && (shares[1] < range.low || shares[1] > range.high) &&
+                !sole_device(*point) && ties_with(*point, best_.timing)) {
+                elsewhere.insert(shares[1]);
+            }
+        }
+        std::vector<std::string> parts;
+        if (range.low < range.high) {
+            parts.push_back(fmt::format("{} to {}", format_share(range.low), format_share(range.high)));
+        }
+        if (elsewhere.size() > 3) {
+            parts.push_back(fmt::format("{} scattered ones", elsewhere.size()));
+        } else {
+            for (const double share : elsewhere) {
+                parts.push_back(format_share(share));
+            }
+        }
+        return parts.empty() ? ""
+                             : fmt::format("Shares that cannot be told from the best: {}.", listed(parts));
+    }
+
+    [[nodiscard]] std::string unmeasured() const {
+        std::vector<std::string> missing;
+        for (int device = 0; device < static_cast<int>(run_.plan.devices.size()); ++device) {
+            if (!contest_.alone.contains(device)) {
+                missing.push_back(device_phrase(run_, device));
+            }
+        }
+        if (missing.empty() || contest_.single == nullptr) {
+            return "";
+        }
+        return fmt::format("There is no time for {} alone.", listed(missing));
+    }
+
+    [[nodiscard]] std::string against_baselines() const {
+        std::vector<std::string> parts;
+        for (const auto& [strategy, gain] : verdict_.baselines) {
+            const std::string_view peer = baseline_phrase(strategy);
+            if ((gain.interval && gain.interval->low <= 1 && gain.interval->high >= 1) ||
+                (gain.value < least_gain && gain.value > 1 / least_gain)) {
+                parts.push_back(fmt::format("cannot be told from {}", peer));
+            } else if (gain.value > 1) {
+                parts.push_back(fmt::format("is {} faster than {}", factor_text(gain.value), peer));
+            } else {
+                parts.push_back(fmt::format("is {} slower than {}", factor_text(1 / gain.value), peer));
+            }
+        }
+        return parts.empty() ? "" : fmt::format("The best point {}.", listed(parts));
+    }
+
+    const Verdict& verdict_;
+    const Best& best_;
+    const Contest& contest_;
+    const Run& run_;
+    Ratio gain_;
+};
+
+std::string without_candidates(const Contest& contest) {
+    std::vector<std::string> parts;
+    parts.reserve(contest.peers.size());
+    for (const auto& [strategy, peer] : contest.peers) {
+        parts.push_back(
+            fmt::format("{} takes {}", baseline_phrase(strategy), format_seconds(measured(*peer).median_s)));
+    }
+    return parts.empty() ? "No answer: no point of this size has a time" : "Baselines only: " + listed(parts);
+}
+
+} // namespace
+
+void put_into_words(Verdict& verdict, const Contest& contest, const Run& run) {
+    std::vector<std::string> details;
+    if (verdict.best) {
+        const Narrator narrator(verdict, *verdict.best, contest, run);
+        verdict.sentence = narrator.sentence();
+        details = narrator.details();
+    } else {
+        verdict.sentence = without_candidates(contest);
+    }
+    if (contest.faulty > 0) {
+        details.push_back(fmt::format("{} wrong or failed point{} left out.", contest.faulty,
+                                      contest.faulty == 1 ? " is" : "s are"));
+    }
+    for (const std::string& detail : details) {
+        verdict.detail += verdict.detail.empty() || detail.empty() ? detail : " " + detail;
+    }
+}
+
+} // namespace splitpoint::analysis
