@@ -11,7 +11,9 @@
 /// window calls them on a thread, with a Store of that thread's own.
 namespace splitpoint {
 
+namespace db {
 class Store;
+}
 
 /// The worker could not be started, or died or spoke nonsense before there was a run to mark.
 class WorkerError : public std::runtime_error {
@@ -40,7 +42,7 @@ Hardware detect_hardware(const SessionOptions& options = {});
 /// died; the message says how) or `failed`. Stopped before the worker accepted the plan, it stores nothing
 /// and returns a `stopped` run whose id is 0. A plan that is invalid, or that the worker refuses, is an
 /// InputError.
-Run run_plan(Store& store, const Plan& plan, const SessionOptions& options = {});
+Run run_plan(db::Store& store, const Plan& plan, const SessionOptions& options = {});
 
 /// More static points for a stored run.
 struct Extension {
@@ -62,6 +64,7 @@ struct Extended {
 };
 
 /// Throws InputError when the run cannot be extended, or when the hardware is no longer what it ran on.
-Extended extend_run(Store& store, RunId id, const Extension& extension, const SessionOptions& options = {});
+Extended extend_run(db::Store& store, RunId id, const Extension& extension,
+                    const SessionOptions& options = {});
 
 } // namespace splitpoint

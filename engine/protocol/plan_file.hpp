@@ -17,7 +17,4 @@ std::string plan_text(const Plan& plan, const std::filesystem::path& folder = {}
 
 Plan read_plan_file(const std::filesystem::path& file);
 
-/// A failure leaves an existing file intact.
-void write_plan_file(const Plan& plan, const std::filesystem::path& file);
-
 } // namespace splitpoint
