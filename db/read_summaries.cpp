@@ -18,7 +18,7 @@ std::string select_summaries(std::string_view conditions) {
         R"(SELECT id, uid, started, duration_s, status, message, source, name, tags, notes, untrusted,
                                  baseline, workload, precision, memory, sizes, devices, device_names, host, points,
                                  bad_points, top_gflops
-                          FROM runs WHERE deleted IS NULL AND {} ORDER BY id DESC)",
+                          FROM runs WHERE {} ORDER BY id DESC)",
         conditions);
 }
 
@@ -85,7 +85,7 @@ bool has_words(const RunSummary& run, const std::vector<std::string>& words) {
 } // namespace
 
 RunSummary summary(Connection& connection, RunId id) {
-    auto row = connection.query(select_summaries("id = ?").c_str(), id);
+    auto row = connection.query(select_summaries("id = ? AND deleted IS NULL").c_str(), id);
     if (!row.executeStep()) {
         throw InputError(fmt::format("there is no run {}", id));
     }
@@ -95,14 +95,14 @@ RunSummary summary(Connection& connection, RunId id) {
 std::vector<RunSummary> summaries(Connection& connection, const RunFilter& filter) {
     const auto sql = select_summaries(R"(
         (?1 IS NULL OR instr(char(10) || tags, char(10) || ?1 || char(10))) AND
-        (?2 IS NULL OR ?2 = (untrusted IS NULL)) AND
+        (?2 IS NULL OR ?2 = (untrusted IS NULL)) AND ?10 = (deleted IS NOT NULL) AND
         (?3 IS NULL OR ?3 = host) AND (?4 IS NULL OR ?4 = workload) AND (?5 IS NULL OR ?5 = precision) AND
         (NOT ?6 OR EXISTS (SELECT 1 FROM points
                            WHERE run = runs.id AND m = ?7 AND n = ?8 AND k = ?9 AND gflops IS NOT NULL)))");
     const auto size = filter.size.value_or(Shape{});
     const auto precision = filter.precision ? std::optional(name_of(*filter.precision)) : std::nullopt;
     auto row = connection.query(sql.c_str(), filter.tag, filter.trusted, filter.host, filter.workload,
-                                precision, filter.size.has_value(), size.m, size.n, size.k);
+                                precision, filter.size.has_value(), size.m, size.n, size.k, filter.deleted);
 
     std::istringstream text(folded(filter.text));
     const std::vector<std::string> words(std::istream_iterator<std::string>(text), {});

@@ -43,6 +43,7 @@ struct RunFilter {
     std::optional<Precision> precision;
     std::optional<Shape> size; ///< It has a usable point of this size.
     std::optional<int> limit;  ///< Only so many of the newest.
+    bool deleted = false;      ///< The runs that remove() has hidden, in place of the others.
 };
 
 } // namespace splitpoint::db
