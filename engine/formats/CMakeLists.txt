@@ -1,1 +1,3 @@
-splitpoint_library(formats PUBLIC splitpoint::types PRIVATE fmt::fmt)
+splitpoint_library(formats
+    PUBLIC splitpoint::types
+    PRIVATE splitpoint::analysis splitpoint::plan splitpoint::protocol fmt::fmt)

@@ -36,7 +36,7 @@ std::string run_json(const Run& run);
 /// of run_json() but for the samples, timelines and format members.
 std::string run_document(const Run& run);
 
-/// A table with a row for each point, the fastest of each size in bold.
+/// A caption, and a table with a row for each point that marks the best of each size.
 std::string markdown_table(const Run& run);
 
 /// A point's timeline for Perfetto or chrome://tracing. Throws InputError if it has none.
