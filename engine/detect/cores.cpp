@@ -58,7 +58,8 @@ int cores_within_quota(int allowed, std::optional<double> quota) {
 }
 
 int default_threads(int usable_cores, int accelerators) {
-    return std::max(1, usable_cores - accelerators);
+    constexpr int most_in_debians_openblas = 64;
+    return std::clamp(usable_cores - accelerators, 1, most_in_debians_openblas);
 }
 
 } // namespace splitpoint

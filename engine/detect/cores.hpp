@@ -20,7 +20,7 @@ void bind_this_thread(std::span<const Core> cores);
 /// How many of `allowed` cores can be kept busy under a cgroup quota, which counts CPUs. At least 1.
 int cores_within_quota(int allowed, std::optional<double> quota);
 
-/// BLAS threads that leave a core to feed each accelerator. At least 1.
+/// BLAS threads that leave a core to feed each accelerator. From 1 to 64.
 int default_threads(int usable_cores, int accelerators);
 
 } // namespace splitpoint
