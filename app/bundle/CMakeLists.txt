@@ -1,0 +1,1 @@
+splitpoint_library(bundle)
