@@ -14,9 +14,9 @@ struct Preset {
     Plan plan;
 };
 
-/// All of them, in the order for a menu, fitted to the machine: where the default devices are only the CPU's
-/// own cores, sizes are smaller, and without a CUDA device there is no `cublasxt`. The first is for a first
-/// launch, and draws its curves within about half a minute.
+/// Those that the default devices can run, in the order for a menu, fitted to them: smaller sizes without a
+/// GPU, no `cublasxt` without CUDA, f32 without FP64. The first is for a first launch, and draws its curves
+/// within about half a minute.
 std::vector<Preset> presets(const Hardware& hardware);
 
 /// Throws InputError, with the known ids.

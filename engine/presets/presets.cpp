@@ -1,0 +1,88 @@
+#include "engine/presets/presets.hpp"
+
+#include "engine/plan/format.hpp"
+#include "engine/plan/validate.hpp"
+#include "engine/protocol/json.hpp"
+#include "engine/protocol/plan_file.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace splitpoint {
+namespace {
+
+struct PresetFile {
+    const char* id;
+    const char* text;
+};
+
+constexpr PresetFile preset_files[] = {
+#include "presets.inc"
+};
+
+template <class Predicate>
+bool any_default_device(const Hardware& hardware, Predicate predicate) {
+    return std::ranges::any_of(hardware.devices, [&](const DeviceInfo& device) {
+        return std::ranges::count(hardware.default_devices, device.id) > 0 && predicate(device);
+    });
+}
+
+Preset fitted(const PresetFile& file, const Hardware& hardware) {
+    Json json = parse_json(file.text);
+    const bool has_gpu = any_default_device(
+        hardware, [](const DeviceInfo& device) { return device.id != "cpu" && !device.shares_cpu_cores; });
+    if (!has_gpu && json.contains("without_gpu")) {
+        json["plan"].update(json["without_gpu"]);
+    }
+    Preset preset{file.id, json["title"], json["description"], parse_plan(dump_json(json["plan"]))};
+    Plan& plan = preset.plan;
+    plan.name = preset.title;
+    if (!any_default_device(hardware,
+                            [](const DeviceInfo& device) { return device.id.starts_with("cuda:"); })) {
+        std::erase(plan.strategies, Strategy::cublasxt);
+    }
+    if (any_default_device(hardware, [&](const DeviceInfo& device) {
+            return device.unsupported.contains(plan.precision);
+        })) {
+        plan.precision = Precision::f32;
+    }
+    return preset;
+}
+
+bool can_run(Plan plan, const Hardware& hardware) {
+    plan.devices = hardware.default_devices;
+    try {
+        validate(plan);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+} // namespace
+
+std::vector<Preset> presets(const Hardware& hardware) {
+    std::vector<Preset> offered;
+    for (const PresetFile& file : preset_files) {
+        if (Preset preset = fitted(file, hardware); can_run(preset.plan, hardware)) {
+            offered.push_back(std::move(preset));
+        }
+    }
+    return offered;
+}
+
+Preset find_preset(std::string_view id, const Hardware& hardware) {
+    std::string known;
+    for (const PresetFile& file : preset_files) {
+        if (file.id == id) {
+            return fitted(file, hardware);
+        }
+        known += fmt::format("{}{}", known.empty() ? "" : ", ", file.id);
+    }
+    throw InputError(fmt::format("unknown preset {}; choose from {}", in_quotes(id), known));
+}
+
+} // namespace splitpoint
