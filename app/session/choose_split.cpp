@@ -1,0 +1,138 @@
+#include "app/session/choose_split.hpp"
+
+#include "db/store.hpp"
+#include "engine/analysis/curves.hpp"
+#include "engine/analysis/differences.hpp"
+#include "engine/analysis/verdict.hpp"
+#include "engine/plan/format.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace splitpoint {
+namespace {
+
+constexpr double farthest_factor = 4;
+/// With nothing measured, a smaller product is not worth opening a GPU for.
+constexpr Shape least_for_gpu{1024, 1024, 1024};
+
+struct Candidate {
+    RunId run = 0;
+    Shape shape;
+    double factor = 1; ///< By which its farthest dimension differs.
+    bool other_memory = false;
+};
+
+double factor_between(const Shape& left, const Shape& right) {
+    const auto factor = [](double one, double other) { return std::max(one / other, other / one); };
+    return std::max({factor(left.m, right.m), factor(left.n, right.n), factor(left.k, right.k)});
+}
+
+/// The nearest size first; then the same memory mode, then the latest run.
+std::vector<Candidate> candidates_for(const db::Store& store, const Hardware& hardware, const Plan& plan,
+                                      const Shape& shape) {
+    std::vector<Candidate> candidates;
+    for (const db::RunSummary& run : store.trusted_runs(hardware.host, plan.workload, plan.precision)) {
+        if (run.memory == MemoryMode::resident || run.status == RunStatus::running ||
+            run.devices.size() < 2 || (!plan.devices.empty() && run.devices != plan.devices)) {
+            continue;
+        }
+        for (const Shape& size : run.sizes) {
+            if (const double factor = factor_between(size, shape); factor <= farthest_factor) {
+                candidates.push_back({run.id, size, factor, run.memory != plan.memory});
+            }
+        }
+    }
+    std::ranges::stable_sort(candidates, {},
+                             [](const Candidate& one) { return std::pair(one.factor, one.other_memory); });
+    return candidates;
+}
+
+/// `cpu 25%, cuda:0 75%`, or `cpu alone`.
+std::string division_text(const Plan& plan) {
+    if (plan.devices.size() == 1) {
+        return plan.devices[0] + " alone";
+    }
+    std::string text;
+    for (std::size_t device = 0; device < plan.devices.size(); ++device) {
+        text += fmt::format("{}{} {}", device == 0 ? "" : ", ", plan.devices[device],
+                            format_share(plan.shares[0][device]));
+    }
+    return text;
+}
+
+/// Devices without work are left out, so that they are not even opened.
+void divide(Plan& plan, const std::vector<std::string>& devices, const std::vector<double>& shares) {
+    plan.devices.clear();
+    plan.shares = {Shares{}};
+    for (std::size_t device = 0; device < devices.size(); ++device) {
+        if (shares[device] > 0) {
+            plan.devices.push_back(devices[device]);
+            plan.shares[0].push_back(shares[device]);
+        }
+    }
+}
+
+bool adopt(const Run& run, const Shape& shape, Product& product) {
+    Plan& plan = product.plan;
+    // A best point that beat nothing is no recommendation.
+    const auto rivals = std::ranges::count_if(run.points, [&](const Point& point) {
+        return point.setting.shape == shape && is_usable(point) &&
+               !analysis::is_baseline(point.setting.strategy);
+    });
+    const auto best = analysis::verdict_of(run, shape).best;
+    if (!best || rivals < 2 || (plan.threads != 0 && plan.threads != run.plan.threads)) {
+        return false;
+    }
+    std::vector<double> shares = best->setting.shares;
+    if (shares.empty()) { // A dynamic point: as it ended.
+        for (const DeviceWork& work : analysis::point_with_id(run.points, best->point_id)->work) {
+            shares.push_back(work.share);
+        }
+    }
+    if (shares.size() != run.plan.devices.size()) {
+        return false;
+    }
+    divide(plan, run.plan.devices, shares);
+    plan.threads = run.plan.threads;
+    plan.launch_orders = {best->setting.order};
+    product.split_from = run.id;
+    product.split_reason = fmt::format("Used the stored best split of run {} at size {}: {}.", run.id,
+                                       format_shape(shape), division_text(plan));
+    return true;
+}
+
+std::string device_without_advice(const Hardware& hardware, const Plan& plan, const Shape& shape) {
+    const auto& devices = plan.devices.empty() ? hardware.default_devices : plan.devices;
+    const auto gpu = std::ranges::find_if(hardware.devices, [&](const DeviceInfo& device) {
+        return device.id != "cpu" && !device.shares_cpu_cores &&
+               !device.unsupported.contains(plan.precision) && std::ranges::count(devices, device.id) > 0;
+    });
+    const bool has_cpu = devices.empty() || std::ranges::count(devices, "cpu") > 0;
+    if (gpu != hardware.devices.end() && (!has_cpu || gemm_flops(shape) >= gemm_flops(least_for_gpu))) {
+        return gpu->id;
+    }
+    return has_cpu ? "cpu" : devices.front();
+}
+
+} // namespace
+
+void choose_split(const db::Store& store, const Hardware& hardware, const Shape& shape, Product& product) {
+    Plan& plan = product.plan;
+    for (const Candidate& candidate : candidates_for(store, hardware, plan, shape)) {
+        const Run run = store.load(candidate.run, db::Timelines::skip);
+        if (run.hardware &&
+            analysis::hardware_differences(*run.hardware, hardware, run.plan.devices).empty() &&
+            adopt(run, candidate.shape, product)) {
+            return;
+        }
+    }
+    divide(plan, {device_without_advice(hardware, plan, shape)}, {1});
+    product.split_reason = fmt::format(
+        "Used {}: no trusted run on this hardware has a split near size {}. Find one to do better.",
+        division_text(plan), format_shape(shape));
+}
+
+} // namespace splitpoint
