@@ -1,1 +1,3 @@
-splitpoint_library(matrices HOT PUBLIC splitpoint::types splitpoint::kernels PRIVATE fmt::fmt)
+splitpoint_library(matrices HOT
+    PUBLIC splitpoint::types splitpoint::kernels
+    PRIVATE splitpoint::formats splitpoint::plan fmt::fmt)

@@ -17,8 +17,10 @@ struct MatrixInfo {
 };
 
 /// Reads only the header, and refuses all that the header and the file's length show to be wrong.
-/// The format is told by content, not by name.
-MatrixInfo inspect_matrix(const std::filesystem::path& path);
+/// The format is told by content, not by name. A sparse matrix must fit in memory as a dense one of
+/// `precision`.
+MatrixInfo inspect_matrix(const std::filesystem::path& path,
+                          kernels::Precision precision = kernels::Precision::f64);
 
 /// Fills `destination`, row-major and of the size that inspect_matrix gave, in the storage type of
 /// `precision`. Refuses a value that is not finite, or too large for `precision`.

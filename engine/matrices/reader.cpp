@@ -1,0 +1,37 @@
+#include "engine/matrices/reader.hpp"
+
+#include "engine/plan/limits.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace splitpoint::matrices {
+
+void Elements::clear(MatrixInfo size) {
+    const std::int64_t bytes = element_bytes(precision_);
+    for (std::int64_t row = 0; row < size.rows; ++row) {
+        std::memset(matrix_.data + row * matrix_.stride * bytes, 0, size.columns * bytes);
+    }
+}
+
+void Elements::refuse(std::int64_t row, std::int64_t column, double value) const {
+    throw InputError(fmt::format(
+        "the value {} in row {}, column {} (counting from 1) {}", value, row + 1, column + 1,
+        std::isfinite(value) ? fmt::format("is too large for {}; use a wider precision", name_of(precision_))
+                             : "is not a finite number, so the product could not be verified"));
+}
+
+void check_size(MatrixInfo size) {
+    if (size.rows < 1 || size.columns < 1) {
+        throw InputError(fmt::format("the matrix is empty: {} x {}", size.rows, size.columns));
+    }
+    if (size.rows > limits::dimension || size.columns > limits::dimension) {
+        throw InputError(fmt::format("the matrix is {} x {}, and the limit is {} rows or columns", size.rows,
+                                     size.columns, limits::dimension));
+    }
+}
+
+} // namespace splitpoint::matrices

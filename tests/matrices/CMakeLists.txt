@@ -1,0 +1,1 @@
+splitpoint_tests(matrices LINK splitpoint::matrices)

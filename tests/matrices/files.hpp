@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/matrices/matrix_file.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <QFile>
+#include <QTemporaryDir>
+
+namespace splitpoint::testing {
+
+using MatrixRows = std::vector<std::vector<double>>;
+
+/// A file with the given content, for as long as this lives.
+class MatrixFile {
+public:
+    explicit MatrixFile(const QByteArray& content = {}, const char* name = "matrix")
+        : path(folder_.filePath(name).toStdString()) {
+        QFile file(path);
+        file.open(QIODevice::WriteOnly);
+        file.write(content);
+    }
+
+    QByteArray content() const {
+        QFile file(path);
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    /// Read into memory that is not zero, with a gap between rows.
+    MatrixRows rows() const {
+        const MatrixInfo size = inspect_matrix(path);
+        const std::int64_t stride = size.columns + 1;
+        std::vector<double> values(size.rows * stride, -777);
+        read_matrix(path, kernels::Precision::f64, {reinterpret_cast<std::byte*>(values.data()), stride});
+        MatrixRows result;
+        for (auto row = values.begin(); row != values.end(); row += stride) {
+            result.emplace_back(row, row + size.columns);
+        }
+        return result;
+    }
+
+    /// Why it cannot be read, after the file's name; empty if it can.
+    QString refusal(kernels::Precision precision = kernels::Precision::f64) const {
+        try {
+            const MatrixInfo size = inspect_matrix(path, precision);
+            std::vector<std::byte> bytes(size.rows * size.columns * element_bytes(precision));
+            read_matrix(path, precision, {bytes.data(), size.columns});
+        } catch (const InputError& error) {
+            return QString(error.what()).section(QString::fromStdString(path.string()), 1);
+        }
+        return {};
+    }
+
+private:
+    QTemporaryDir folder_;
+
+public:
+    const std::filesystem::path path;
+};
+
+} // namespace splitpoint::testing
