@@ -23,6 +23,20 @@ void require_distinct_ids(const std::vector<Point>& points) {
     }
 }
 
+Insertion add_unless_known(Connection& connection, const Run& run) {
+    require_distinct_ids(run.points);
+    connection.execute("DELETE FROM runs WHERE uid = ? AND deleted IS NOT NULL", run.uid);
+    if (auto known = connection.query("SELECT id FROM runs WHERE uid = ?", run.uid); known.executeStep()) {
+        return {.id = known.getColumn(0).getInt64(), .added = false};
+    }
+    const RunId id = rows::add_run(connection, run);
+    rows::add_results(connection, id, run.points, run.studies);
+    connection.execute(R"(UPDATE runs SET status = 'interrupted', message = 'it was exported while it ran'
+                          WHERE id = ? AND status = 'running')",
+                       id);
+    return {.id = id, .added = true};
+}
+
 } // namespace
 
 Store::Store(const std::filesystem::path& file) : connection_(std::make_shared<Connection>(file)) {
@@ -50,23 +64,17 @@ Recording Store::record(const std::function<RunId()>& choose_run) {
 }
 
 Insertion Store::insert(const Run& run) {
-    require_distinct_ids(run.points);
-    Insertion insertion;
+    return insert_all({&run, 1}).front();
+}
+
+std::vector<Insertion> Store::insert_all(std::span<const Run> runs) {
+    std::vector<Insertion> insertions;
     connection_->write([&] {
-        connection_->execute("DELETE FROM runs WHERE uid = ? AND deleted IS NOT NULL", run.uid);
-        if (auto known = connection_->query("SELECT id FROM runs WHERE uid = ?", run.uid);
-            known.executeStep()) {
-            insertion = {.id = known.getColumn(0).getInt64(), .added = false};
-            return;
+        for (const auto& run : runs) {
+            insertions.push_back(add_unless_known(*connection_, run));
         }
-        insertion = {.id = rows::add_run(*connection_, run), .added = true};
-        rows::add_results(*connection_, insertion.id, run.points, run.studies);
-        connection_->execute(
-            R"(UPDATE runs SET status = 'interrupted', message = 'it was exported while it ran'
-                                WHERE id = ? AND status = 'running')",
-            insertion.id);
     });
-    return insertion;
+    return insertions;
 }
 
 Run Store::load(RunId id, Timelines timelines) const {
@@ -99,8 +107,18 @@ std::vector<RunSummary> Store::trusted_runs(const std::string& host, const std::
 }
 
 void Store::annotate(RunId id, const Annotation& annotation) {
-    connection_->write(
-        [&] { rows::set_annotation(*connection_, rows::summary(*connection_, id).id, annotation); });
+    edit_annotations({id}, [&](Annotation& stored) { stored = annotation; });
+}
+
+std::vector<Annotation> Store::edit_annotations(const std::vector<RunId>& ids, const AnnotationEdit& edit) {
+    std::vector<Annotation> annotations;
+    connection_->write([&] {
+        for (const RunId id : ids) {
+            edit(annotations.emplace_back(rows::summary(*connection_, id).annotation));
+            rows::set_annotation(*connection_, id, annotations.back());
+        }
+    });
+    return annotations;
 }
 
 void Store::pin_baseline(std::optional<RunId> id) {

@@ -6,11 +6,14 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 
 namespace splitpoint::db {
 
 /// Timelines are most of a run's bytes, and only one is looked at at a time.
 enum class Timelines { load, skip };
+
+using AnnotationEdit = std::function<void(Annotation&)>;
 
 struct Insertion {
     RunId id = 0;
@@ -47,6 +50,9 @@ public:
     /// run that was exported while `running` becomes `interrupted`.
     Insertion insert(const Run& run);
 
+    /// As insert(), for all of a file's runs or none.
+    std::vector<Insertion> insert_all(std::span<const Run> runs);
+
     /// Points come in the order of their ids, studies in that of their shapes.
     [[nodiscard]] Run load(RunId id, Timelines timelines = Timelines::load) const;
 
@@ -63,6 +69,9 @@ public:
                                                        Precision precision) const;
 
     void annotate(RunId id, const Annotation& annotation);
+
+    /// Reads, edits and writes in one step, so that nobody else's edit is lost. Returns the results.
+    std::vector<Annotation> edit_annotations(const std::vector<RunId>& ids, const AnnotationEdit& edit);
 
     /// At most one run is the baseline; nothing unpins it.
     void pin_baseline(std::optional<RunId> id);
