@@ -1,0 +1,1 @@
+splitpoint_tests(formats LINK splitpoint::formats splitpoint::protocol)
