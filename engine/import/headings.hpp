@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/import/mapping.hpp"
+#include "engine/import/table.hpp"
+
+namespace splitpoint::importing {
+
+/// "Time (ms)", "median_s", "GFLOP/s"
+std::optional<Unit> unit_of_heading(std::string_view heading);
+
+/// Stricter, for a line of prose: "All times in ms", "Timings [ms]".
+std::optional<Unit> unit_of_title(std::string_view title);
+
+/// What a heading suggests by itself.
+Role role_of_heading(std::string_view heading);
+
+/// Time, total time and rate.
+bool is_value(Role role);
+
+/// Whether a choice is about this column, counted from 0.
+bool names_column(const ColumnChoice& choice, std::size_t column, std::string_view heading);
+
+/// The columns of a long table.
+struct Columns {
+    std::vector<Role> roles;
+    std::string doubt; ///< What only the user can settle, if anything.
+};
+
+/// The user's choices, and what the headings and the first row suggest for the other columns.
+Columns match_columns(const Table& table, std::size_t header, const Mapping& mapping);
+
+} // namespace splitpoint::importing

@@ -1,0 +1,91 @@
+#include "engine/formats/export.hpp"
+#include "engine/import/readers.hpp"
+#include "engine/import/refusal.hpp"
+#include "engine/import/results.hpp"
+#include "engine/import/values.hpp"
+#include "engine/plan/limits.hpp"
+#include "engine/protocol/json.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace splitpoint::importing {
+namespace {
+
+void check_format(const Json& json) {
+    const auto has = [&](const char* key) { return json.is_object() && json.contains(key); };
+    if (has("sizes") && !has("points")) {
+        throw Refusal(0, "it is a plan, which holds no results; run it instead");
+    }
+    // What `--json` prints is an export without samples, and without the name of the format.
+    const bool ours =
+        has("format") ? json["format"] == std::string(formats::run_format_name) : has("plan") && has("uid");
+    if (!ours) {
+        throw Refusal(
+            0, "this JSON is not a run exported by Splitpoint, and names no matrix sizes that could be read");
+    }
+    if (has("format_version") && json["format_version"] != formats::run_format_version) {
+        throw Refusal(0, "it was exported by a newer Splitpoint, in a format that this one cannot read");
+    }
+    if (!has("points") || !has("plan")) {
+        throw Refusal(0, "the export lacks its plan or its points");
+    }
+    if (json["points"].size() > most_points) {
+        throw Refusal(0, fmt::format("a run may have at most {} points", most_points));
+    }
+}
+
+} // namespace
+
+std::string fault_of(const Point& point, std::size_t devices) {
+    const auto& [m, n, k] = point.setting.shape;
+    const std::vector<double>& shares = point.setting.shares;
+    if (std::min({m, n, k}) < 1 || std::max({m, n, k}) > limits::dimension) {
+        return fmt::format("its sizes are not between 1 and {}", limits::dimension);
+    }
+    if (!shares.empty() && (std::ranges::min(shares) < 0 || std::ranges::max(shares) > 1 ||
+                            std::abs(std::accumulate(shares.begin(), shares.end(), 0.0) - 1) > 1e-3)) {
+        return "its shares are not fractions that add up to 1";
+    }
+    if (!shares.empty() && devices > 0 && shares.size() != devices) {
+        return fmt::format("it has {} shares for {} devices", shares.size(), devices);
+    }
+    if (!point.timing) {
+        return point.status == PointStatus::ok || point.status == PointStatus::imported ? "it has no time"
+                                                                                        : "";
+    }
+    const Timing& timing = *point.timing;
+    if (!is_plausible_time(timing.median_s) || !std::ranges::all_of(point.samples_s, is_plausible_time) ||
+        !std::ranges::all_of(point.fresh_samples_s, is_plausible_time)) {
+        return "it has a time that is not a positive number of seconds";
+    }
+    if (timing.interval_s && (timing.interval_s->low <= 0 || timing.interval_s->low > timing.median_s ||
+                              timing.interval_s->high < timing.median_s)) {
+        return "its median lies outside its interval";
+    }
+    return "";
+}
+
+Run read_own_json(std::string_view text) {
+    const Json json = parse_json(text);
+    check_format(json);
+    Run run = from_json_value<Run>(json);
+    std::set<int> ids;
+    for (const Point& point : run.points) {
+        const std::string fault =
+            ids.insert(point.id).second ? fault_of(point, run.plan.devices.size()) : "another has its id";
+        if (!fault.empty()) {
+            throw Refusal(0, fmt::format("point {} is damaged: {}", point.id, fault));
+        }
+    }
+    if (run.uid.empty()) {
+        run.uid = content_uid(run);
+    }
+    return run;
+}
+
+} // namespace splitpoint::importing
