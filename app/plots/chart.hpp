@@ -102,9 +102,15 @@ struct LegendEntry {
     Style style;
 };
 
+enum class Metric { time, gflops, relative };
+
+/// `1.72 ms`, `530 GFLOP/s`, `1.25x the best time`
+std::string format_metric(Metric metric, double value);
+
 struct Chart {
     std::string title;
     std::string subtitle;
+    Metric metric = Metric::time;
     Axis x;
     Axis y;
     std::optional<Axis> colour; ///< The scale of Box::value, with its range.

@@ -55,7 +55,8 @@ private:
     void press(const QMouseEvent& event);
     void move_to(const QPointF& position);
     void release(const QPointF& position);
-    void scroll(const QWheelEvent& event);
+    void scroll_zoom(const QWheelEvent& event);
+    double share_at(const QPointF& position) const;
     void hover(const QPointF& position);
     void show_read_out(const QString& text, const QPointF& position);
     void hide_read_out();
@@ -69,13 +70,13 @@ private:
         bool moved = false;
     };
 
-    Chart m_chart;
-    std::unique_ptr<Canvas> m_canvas;
-    QLabel* m_read_out;
-    std::optional<Zoom> m_zoom;
-    std::optional<PointKey> m_selected;
-    std::optional<Press> m_press;
-    bool m_measuring = false;
+    Chart chart_;
+    std::unique_ptr<Canvas> canvas_;
+    QLabel* read_out_;
+    std::optional<Zoom> zoom_;
+    std::optional<QPointF> pointer_;
+    std::optional<Press> press_;
+    bool measuring_ = false;
 };
 
 } // namespace splitpoint::plots

@@ -15,13 +15,11 @@ enum class View {
     reuse,      ///< Products that share one uploaded operand.
 };
 
-enum class Metric { time, gflops, relative };
-
 enum class Scale { automatic, linear, log };
 
 struct ChartOptions {
-    std::optional<View> view; ///< Absent: default_view.
-    Metric metric = Metric::time;
+    std::optional<View> view;       ///< Absent: default_view.
+    std::optional<Metric> metric;   ///< Absent: default_metric.
     Scale scale = Scale::automatic; ///< Of the metric's axis.
     std::optional<Shape> only_size; ///< For the views that have a curve for each size.
     std::optional<int> point;       ///< The timeline's point. Absent: the best of the largest size.
@@ -35,6 +33,8 @@ using RunList = std::vector<const Run*>;
 
 /// The view that says most about these runs: shares where they vary, otherwise chunks or sizes.
 View default_view(const RunList& runs);
+
+Metric default_metric(View view);
 
 /// A view without data gives a chart whose `empty` is set.
 Chart describe(const RunList& runs, const ChartOptions& options = {});

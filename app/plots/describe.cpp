@@ -1,0 +1,71 @@
+#include "app/plots/describe.hpp"
+
+#include "app/plots/parts.hpp"
+
+#include <algorithm>
+
+namespace splitpoint::plots {
+namespace {
+
+bool shares_vary(const Run* run) {
+    std::map<Shape, std::vector<double>> first;
+    return std::ranges::any_of(run->points, [&](const Point& point) {
+        const Setting& setting = point.setting;
+        return setting.strategy == Strategy::static_split && !setting.shares.empty() &&
+               first.try_emplace(setting.shape, setting.shares).first->second != setting.shares;
+    });
+}
+
+Chart describe_view(const RunList& runs, const ChartOptions& options) {
+    const View view = options.view ? *options.view : default_view(runs);
+    const Metric metric = options.metric.value_or(default_metric(view));
+    switch (view) {
+    case View::shares:
+        break;
+    case View::chunks:
+        return describe_chunks(runs, options, metric);
+    case View::heat_map:
+        return describe_heat_map({runs.front()}, options, metric);
+    case View::sizes:
+        return describe_sizes(runs, options, metric);
+    case View::best_share:
+        return describe_best_share(runs);
+    case View::timeline:
+        return describe_timeline(*runs.front(), options);
+    case View::reuse:
+        return describe_reuse(*runs.front(), options);
+    }
+    return describe_shares(runs, options, metric);
+}
+
+} // namespace
+
+View default_view(const RunList& runs) {
+    if (std::ranges::any_of(runs, shares_vary)) {
+        return View::shares;
+    }
+    if (!sizes_with(runs, [](const Point& point) {
+             return point.setting.strategy == Strategy::dynamic;
+         }).empty()) {
+        return View::chunks;
+    }
+    const auto any = sizes_with(runs, [](const Point&) { return true; });
+    const auto shared = sizes_with(runs, [](const Point& point) { return point.setting.shares.size() > 1; });
+    return any.size() > 1 || (any.size() == 1 && shared.empty()) ? View::sizes : View::shares;
+}
+
+Metric default_metric(View view) {
+    if (view == View::heat_map) {
+        return Metric::relative;
+    }
+    return view == View::sizes ? Metric::gflops : Metric::time;
+}
+
+Chart describe(const RunList& runs, const ChartOptions& options) {
+    if (std::ranges::all_of(runs, [](const Run* run) { return run->points.empty(); })) {
+        return {.empty = "There are no points to draw yet."};
+    }
+    return describe_view(runs, options);
+}
+
+} // namespace splitpoint::plots

@@ -1,0 +1,169 @@
+#include "app/plots/parts.hpp"
+#include "engine/analysis/curves.hpp"
+#include "engine/analysis/prediction.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace splitpoint::plots {
+namespace {
+
+/// Draws runs against the share. Strategies that have no share to choose stand in columns beyond 100%.
+class ShareChart {
+public:
+    ShareChart(const RunList& runs, const ChartOptions& options, Metric metric)
+        : runs_(runs), options_(options), chart_(start_chart(runs, "Split of the work", metric)) {
+        const auto has_share = [](const Point& point) {
+            return !point.setting.shares.empty() || point.setting.strategy != Strategy::static_split;
+        };
+        sizes_ = sizes_to_draw(chart_, sizes_with(runs, has_share), options, runs.size() > 1 ? 5 : 8);
+    }
+
+    Chart finish() && {
+        if (sizes_.empty()) {
+            return {.empty = "No point here has a share. The Sizes view shows runs without shares."};
+        }
+        chart_.x = share_axis(*runs_.front());
+        place_columns();
+        name_colours();
+        for (int position = 0; position < std::ssize(runs_); ++position) {
+            add_run(ChartedRun(runs_, position, chart_.metric));
+        }
+        mark_doubts(chart_, runs_);
+        chart_.y = metric_axis(chart_.metric, options_.scale, drawn_range(chart_));
+        return std::move(chart_);
+    }
+
+private:
+    bool overlays() const { return runs_.size() > 1; }
+
+    void place_columns() {
+        double x = 1;
+        for (const Strategy strategy : {Strategy::dynamic, Strategy::plain, Strategy::cublasxt}) {
+            const auto has = [&](const Run* run) {
+                return std::ranges::any_of(
+                    run->points, [&](const Point& point) { return point.setting.strategy == strategy; });
+            };
+            if (std::ranges::any_of(runs_, has)) {
+                x += 0.12;
+                columns_[strategy] = x;
+                chart_.x.ticks.push_back({x, std::string(name_of(strategy))});
+            }
+        }
+        chart_.x.range = Range{-0.03, x + (columns_.empty() ? 0.03 : 0.06)};
+    }
+
+    /// One run has a colour for each size. Several have one each, and their markers tell the sizes apart.
+    Series blank_series(int position, std::size_t size) const {
+        return series_of(*runs_[position], overlays() ? position : static_cast<int>(size), nth_marker(size));
+    }
+
+    void name_colours() {
+        for (int position = 0; overlays() && position < std::ssize(runs_); ++position) {
+            chart_.legend.push_back({run_title(*runs_[position]), blank_series(position, 0).style});
+        }
+        for (std::size_t size = 0; size < sizes_.size(); ++size) {
+            const Style marker{ink_colour, Line::none, nth_marker(size)};
+            add_key(chart_, "size " + format_shape(sizes_[size]),
+                    overlays() ? marker : blank_series(0, size).style);
+        }
+    }
+
+    void add_run(const ChartedRun& charted) {
+        const std::vector<analysis::Curve> curves = analysis::curves_of(charted.run().points);
+        for (std::size_t size = 0; size < sizes_.size(); ++size) {
+            const Series blank = blank_series(charted.position(), size);
+            add_prediction(charted, sizes_[size], blank.style.colour);
+            for (const analysis::Curve& curve : curves) {
+                if (curve.key.shape == sizes_[size]) {
+                    add_curve(charted, curve, blank);
+                }
+            }
+            const Point* best = charted.best(sizes_[size]);
+            if (const auto x = best != nullptr ? place_of(*best) : std::nullopt) {
+                mark_optimum(chart_, charted.sample(*best, *x), blank.style.colour);
+            }
+        }
+    }
+
+    std::optional<double> place_of(const Point& point) const {
+        const auto column = columns_.find(point.setting.strategy);
+        return column == columns_.end() ? share_of(point) : column->second;
+    }
+
+    void add_curve(const ChartedRun& charted, const analysis::Curve& curve, Series series) {
+        std::vector<const Point*> points = curve.points;
+        if (curve.key.strategy != Strategy::static_split) {
+            const Point* fastest = analysis::fastest_point(curve);
+            points = {fastest != nullptr ? fastest : points.front()};
+            series.role = analysis::is_baseline(curve.key.strategy) ? Role::reference : series.role;
+            series.style.line = Line::none;
+        } else {
+            series.shape = curve.key.shape;
+        }
+        // With three devices, points that are neighbours on this axis need not be alike.
+        if (charted.run().plan.devices.size() > 2 && !charted.run().plan.shares.empty()) {
+            series.style.line = Line::none;
+        }
+        if (curve.key.order == LaunchOrder::reversed) {
+            series.style.line = series.style.line == Line::none ? Line::none : Line::dashed;
+            series.style.marker = Marker::cross;
+            add_key(chart_, "reversed launch", {ink_colour, Line::dashed, Marker::cross});
+        }
+        if (series.role == Role::imported) {
+            add_key(chart_, "imported", {ink_colour, Line::dash_dot, Marker::circle, true});
+        }
+        for (const Point* point : points) {
+            if (const auto x = place_of(*point)) {
+                series.samples.push_back(charted.sample(*point, *x));
+            }
+        }
+        // A search leaves wide stretches unmeasured, where a straight line would claim too much.
+        if (charted.run().plan.goal == Goal::find && predicted_) {
+            series.style.line = Line::none;
+        }
+        chart_.series.push_back(std::move(series));
+    }
+
+    void add_prediction(const ChartedRun& charted, const Shape& shape, int colour) {
+        const Study* study = analysis::study_of(charted.run(), shape);
+        const bool wanted = options_.predictions && (!overlays() || charted.run().plan.goal == Goal::find);
+        predicted_ = false;
+        if (!wanted || study == nullptr || !study->model) {
+            return;
+        }
+        Series series{Role::predicted, {colour, Line::dotted, Marker::none}, {}, shape};
+        for (const Prediction& prediction : study->model->curve) {
+            series.samples.push_back({.x = prediction.share, .y = charted.value(shape, prediction.seconds)});
+        }
+        chart_.series.push_back(std::move(series));
+        predicted_ = true;
+        add_key(chart_, "predicted", {ink_colour, Line::dotted, Marker::none});
+    }
+
+    const RunList& runs_;
+    const ChartOptions& options_;
+    Chart chart_;
+    std::vector<Shape> sizes_;
+    std::map<Strategy, double> columns_;
+    bool predicted_ = false; ///< Of the size being added.
+};
+
+} // namespace
+
+Chart describe_shares(const RunList& runs, const ChartOptions& options, Metric metric) {
+    Chart chart = ShareChart(runs, options, metric).finish();
+    if (runs.size() == 1 && options.predictions && chart.empty.empty()) {
+        const Run& run = *runs.front();
+        if (const auto error = options.only_size ? analysis::model_error(run, *options.only_size)
+                                                 : analysis::model_error(run)) {
+            add_remark(chart, fmt::format("The model's median error is {:.1f}%", *error * 100));
+        }
+    }
+    return chart;
+}
+
+} // namespace splitpoint::plots
