@@ -15,8 +15,8 @@ namespace splitpoint {
 namespace {
 
 Shape shape_of_operands(const Plan& plan) {
-    const auto as_used = [](const std::string& file, bool transposed) {
-        const MatrixInfo stored = inspect_matrix(file);
+    const auto as_used = [&](const std::string& file, bool transposed) {
+        const MatrixInfo stored = inspect_matrix(file, plan.precision);
         return transposed ? MatrixInfo{stored.columns, stored.rows} : stored;
     };
     const MatrixInfo a = as_used(plan.a_file, plan.transpose_a);
