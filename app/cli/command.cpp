@@ -1,0 +1,92 @@
+#include "app/cli/command.hpp"
+
+#include "db/location.hpp"
+#include "engine/analysis/curves.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <limits>
+
+namespace splitpoint::cli {
+
+std::vector<std::string> Call::all(std::string_view name) const {
+    const auto found = values_.find(name);
+    return found == values_.end() ? std::vector<std::string>{} : found->second;
+}
+
+std::string Call::text(std::string_view name) const {
+    const auto given = all(name);
+    return given.empty() ? "" : given.back();
+}
+
+void Call::forbid_together(std::string_view one, std::string_view other) const {
+    if (has(one) && has(other)) {
+        throw InputError(fmt::format("give {} or {}, not both", one, other));
+    }
+}
+
+db::Store& Call::store() {
+    return store_ ? *store_ : store_.emplace(db::database_path(text("--db")));
+}
+
+RunId Call::run_id(const std::string& word) {
+    if (word == "last") {
+        const auto latest = store().list({.limit = 1});
+        if (latest.empty()) {
+            throw InputError("there are no runs yet");
+        }
+        return latest.front().id;
+    }
+    if (word == "baseline") {
+        if (const auto pinned = store().baseline()) {
+            return *pinned;
+        }
+        throw InputError("no baseline is pinned; pin one with `splitpoint-cli baseline RUN`");
+    }
+    try {
+        return parse_integer(word, "a run", 0, std::numeric_limits<RunId>::max());
+    } catch (const InputError&) {
+        throw InputError(
+            fmt::format("{} is not a run; give an id that `list` shows, last or baseline", in_quotes(word)));
+    }
+}
+
+std::vector<RunId> Call::run_ids(std::string_view name) {
+    std::vector<RunId> ids;
+    for (const std::string& word : all(name)) {
+        ids.push_back(run_id(word));
+    }
+    return ids;
+}
+
+const Point& Call::point_in(const Run& run) const {
+    const auto id =
+        static_cast<int>(parse_integer(text("--point"), "a point's id", 0, std::numeric_limits<int>::max()));
+    const Point* point = analysis::point_with_id(run.points, id);
+    if (point == nullptr) {
+        throw InputError(fmt::format("run {} has no point {}", run.id, id));
+    }
+    return *point;
+}
+
+void Call::protect_database(const std::filesystem::path& output) const {
+    std::error_code absent;
+    if (std::filesystem::equivalent(output, db::database_path(text("--db")), absent)) {
+        throw InputError(
+            fmt::format("{} is the database of runs; choose another file", printable(output.string())));
+    }
+}
+
+Parameter run_parameter(Parameter::Count count) {
+    return {"RUN", "", "An id that `list` shows, last, or baseline", count};
+}
+
+void tell(std::string_view message) {
+    std::fputs((printable(message) + "\n").c_str(), stderr);
+}
+
+} // namespace splitpoint::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/cli/reports.hpp"
+#include "db/store.hpp"
+#include "engine/presets/presets.hpp"
+
+/// What commands print under --json, beside formats::run_document. docs/command-line.md has the layouts.
+namespace splitpoint::cli {
+
+std::string error_document(std::string_view code, const std::string& message);
+std::string hardware_document(const Hardware& hardware);
+std::string presets_document(const std::vector<Preset>& presets);
+std::string plan_document(const Plan& plan);
+std::string point_document(const Run& run, const Point& point);
+std::string product_document(const Product& product);
+std::string list_document(const std::vector<db::RunSummary>& runs);
+std::string comparison_document(const Run& baseline, const std::vector<ComparedRun>& others);
+std::string export_document(RunId id, const std::string& file);
+/// The document of a file's first run, and what became of each of its runs.
+std::string import_document(const Run& first, const std::vector<db::Insertion>& insertions);
+std::string preview_document(const importing::Preview& preview);
+
+} // namespace splitpoint::cli

@@ -1,0 +1,47 @@
+#include "app/cli/arguments.hpp"
+#include "app/cli/documents.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace splitpoint::cli {
+namespace {
+
+std::vector<Command> all_commands() {
+    std::vector<Command> commands;
+    for (const auto group : {measuring_commands, reading_commands, exchange_commands, upkeep_commands}) {
+        std::ranges::move(group(), std::back_inserter(commands));
+    }
+    return commands;
+}
+
+Answer answer_to(const std::vector<std::string>& words) {
+    const auto failure = [&](Exit exit, const std::string& message) {
+        tell("splitpoint-cli: " + message);
+        // Looked for by hand, since it is the parsing that may have failed.
+        const bool json = std::ranges::count(words, "--json") > 0;
+        return Answer{json ? error_document(exit == Exit::bad_input ? "bad-input" : "failed", message) : "",
+                      exit};
+    };
+    try {
+        return dispatch(all_commands(), words);
+    } catch (const InputError& error) {
+        return failure(Exit::bad_input, error.what());
+    } catch (const std::exception& error) {
+        return failure(Exit::failed, error.what());
+    }
+}
+
+} // namespace
+} // namespace splitpoint::cli
+
+int main(int argc, char** argv) {
+    using namespace splitpoint::cli;
+    const auto [output, exit] = answer_to({argv + 1, argv + argc});
+    if (std::fwrite(output.data(), 1, output.size(), stdout) != output.size() || std::fflush(stdout) != 0) {
+        std::perror("splitpoint-cli: cannot write to standard output");
+        return static_cast<int>(Exit::failed);
+    }
+    return static_cast<int>(exit);
+}

@@ -1,0 +1,234 @@
+#include "app/cli/command.hpp"
+#include "app/cli/documents.hpp"
+#include "app/cli/plan_from.hpp"
+#include "app/cli/reports.hpp"
+#include "app/cli/table.hpp"
+#include "app/cli/watch.hpp"
+#include "app/session/multiply.hpp"
+#include "app/session/save_plan.hpp"
+#include "engine/formats/export.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/limits.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/plan/validate.hpp"
+#include "engine/presets/presets.hpp"
+#include "engine/protocol/plan_file.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace splitpoint::cli {
+namespace {
+
+/// Why the points from this id on are not what was asked for; empty if they are.
+std::string shortfall(const Run& run, RunStatus status, const std::string& message, int first_id) {
+    if (status != RunStatus::done) {
+        return joined({std::string(name_of(status)), message}, ": ");
+    }
+    std::size_t faulty = 0;
+    std::size_t usable = 0;
+    for (const Point& point : run.points) {
+        if (point.id >= first_id) {
+            faulty += point.status == PointStatus::wrong || point.status == PointStatus::failed ? 1 : 0;
+            usable += is_usable(point) ? 1 : 0;
+        }
+    }
+    if (faulty > 0) {
+        return counted(faulty, "wrong or failed point");
+    }
+    return usable == 0 ? "no point could be measured" : "";
+}
+
+Answer measured(const Call& call, const Run& run, const std::string& trouble) {
+    if (!trouble.empty()) {
+        tell(fmt::format("Run {}: {}", run.id, trouble));
+    }
+    return {call.json() ? formats::run_document(run) : run_report(run, Detail::results),
+            trouble.empty() ? Exit::ok : Exit::failed};
+}
+
+Answer measure(Call& call, Plan plan) {
+    plan = with_flags(std::move(plan), call);
+    if (plan.sizes.empty() && plan.a_file.empty() && plan.b_file.empty()) {
+        throw InputError(
+            "there is nothing to measure; give --sizes 1024,2048, a plan file, or --preset first-look");
+    }
+    validate(plan);
+    if (call.has("--save-plan")) {
+        call.protect_database(call.text("--save-plan"));
+        write_plan_file(plan, call.text("--save-plan"));
+    }
+    if (call.has("--dry-run")) {
+        return {call.json() ? plan_document(plan) : plan_report(plan)};
+    }
+    db::Store& store = call.store();
+    const Run run = run_plan(store, plan, Watch(call.has("--quiet")).options());
+    if (run.id == 0) {
+        throw WorkerError("stopped before the run began; nothing was stored");
+    }
+    return measured(call, run, shortfall(run, run.status, run.message, 0));
+}
+
+Plan starting_plan(const Call& call) {
+    call.forbid_together("PLAN", "--preset");
+    if (call.has("--preset")) {
+        return find_preset(call.text("--preset"), detect_hardware()).plan;
+    }
+    return call.has("PLAN") ? read_plan_file(call.text("PLAN")) : Plan{};
+}
+
+Answer run_command(Call& call) {
+    return measure(call, starting_plan(call));
+}
+
+Answer find_command(Call& call) {
+    Plan plan = starting_plan(call);
+    plan.goal = Goal::find;
+    plan.shares.clear();
+    return measure(call, plan);
+}
+
+Answer rerun_command(Call& call) {
+    const Run run = call.store().load(call.run_id(call.text("RUN")), db::Timelines::skip);
+    if (!run.hardware) {
+        throw InputError(
+            fmt::format("run {} came from a table, which does not say how to measure it", run.id));
+    }
+    Plan plan = run.plan;
+    plan.name = run.annotation.name;
+    if (!plan.a_file.empty()) {
+        plan.sizes.clear();
+    }
+    if (call.has("--devices") || !run.source.empty()) { // The count was chosen for other devices.
+        plan.threads = 0;
+    }
+    return measure(call, plan);
+}
+
+std::vector<Shares> shares_in_range(const Call& call) {
+    const std::string range = call.text("--range");
+    const Shares ends = parse_shares(range);
+    if (ends.size() != 2 || ends[0] >= ends[1]) {
+        throw InputError(
+            fmt::format("{} is not a range of shares; write LOW:HIGH, such as 90%:100%", in_quotes(range)));
+    }
+    if (!call.has("--count")) {
+        return shares_between(ends[0], ends[1]);
+    }
+    return shares_between(ends[0], ends[1],
+                          static_cast<int>(parse_integer(call.text("--count"), "count", 1, limits::shares)));
+}
+
+Answer refine_command(Call& call) {
+    Extension extension{parse_sizes(call.text("--sizes")), parse_share_list(call.text("--shares"))};
+    if (call.has("--range")) {
+        std::ranges::move(shares_in_range(call), std::back_inserter(extension.shares));
+    }
+    if (extension.shares.empty()) {
+        throw InputError("say what to add, with --shares or --range");
+    }
+    const RunId id = call.run_id(call.text("RUN"));
+    const Extended added = extend_run(call.store(), id, extension, Watch(call.has("--quiet")).options());
+    return measured(call, added.run, shortfall(added.run, added.status, added.message, added.first_point_id));
+}
+
+Answer multiply_command(Call& call) {
+    Plan plan = with_flags({}, call);
+    plan.a_file = call.text("A");
+    plan.b_file = call.text("B");
+    plan.output_file = call.text("--output");
+    call.protect_database(plan.output_file);
+    db::Store& store = call.store();
+    const Product product = multiply_files(store, plan, Watch(call.has("--quiet")).options());
+    const bool done = product.status == RunStatus::done;
+    if (!done) {
+        tell(joined({fmt::format("The product {}", product.status == RunStatus::failed
+                                                       ? "failed"
+                                                       : fmt::format("was {}", name_of(product.status))),
+                     product.message},
+                    ": "));
+    }
+    return {call.json() ? product_document(product) : product_report(product),
+            done ? Exit::ok : Exit::failed};
+}
+
+Answer devices_command(Call& call) {
+    const Hardware hardware = detect_hardware();
+    return {call.json() ? hardware_document(hardware) : hardware_report(hardware)};
+}
+
+Answer presets_command(Call& call) {
+    const std::vector<Preset> offered = presets(detect_hardware());
+    Table table({"preset", "sizes here", "what it shows"});
+    for (const Preset& preset : offered) {
+        table.add({preset.id, spell_sizes(preset.plan.sizes), preset.description});
+    }
+    return {call.json() ? presets_document(offered) : table.text()};
+}
+
+std::vector<Parameter> before(std::vector<Parameter> first, const std::vector<Parameter>& rest) {
+    first.insert(first.end(), rest.begin(), rest.end());
+    return first;
+}
+
+} // namespace
+
+std::vector<Command> measuring_commands() {
+    using Count = Parameter::Count;
+    const auto planning = before(
+        plan_parameters(), {{"--save-plan", "FILE", "Also write the plan to a file"},
+                            {"--dry-run", "", "Check the plan and count its points, without measuring"}});
+    const auto fresh = before({{"PLAN", "", "A plan file; flags override it"},
+                               {"--preset", "ID", "Start from a plan that `presets` lists"}},
+                              planning);
+    return {
+        {"devices",
+         "List this machine's devices, and why any back end is unavailable",
+         {},
+         {"devices --json"},
+         devices_command},
+        {"presets", "List the ready-made plans", {}, {"presets", "run --preset sweep"}, presets_command},
+        {"run",
+         "Measure every listed share and store the run",
+         fresh,
+         {"run --sizes 1024,2048 --devices cpu,cuda:0 --steps 16",
+          "run --sizes 4096 --shares 1 --strategy static,plain,cublasxt",
+          "run --sizes 8192 --strategy dynamic --chunks 16,64 --memory pageable",
+          "run --sizes 2048 --devices cpu,cuda:0,cuda:1 --shares 0:0.5:0.5,0.1:0.6:0.3",
+          "run plan.json --precision f32"},
+         run_command},
+        {"find",
+         "Search for the best share between two devices",
+         fresh,
+         {"find --sizes 4096", "find --sizes @shapes.txt --precision f32"},
+         find_command},
+        {"refine",
+         "Measure more shares and add them to a stored run",
+         {run_parameter(),
+          {"--shares", "LIST", "Shares to add"},
+          {"--range", "LOW:HIGH", "Add evenly spaced shares between these two"},
+          {"--count", "N", "How many for --range [7]"},
+          {"--sizes", "LIST", "Only at these of the run's sizes"}},
+         {"refine last --range 15/16:1", "refine 12 --shares 98%,99% --sizes 4096"},
+         refine_command},
+        {"rerun",
+         "Measure a stored run's plan again, as a new run",
+         before({run_parameter()}, planning),
+         {"rerun baseline --name 'new driver'", "rerun 12 --precision f32"},
+         rerun_command},
+        {"multiply",
+         "Multiply two matrix files, with the stored best split if there is one",
+         before({{"A", "", "A .npy or Matrix Market file", Count::required},
+                 {"B", "", "Likewise", Count::required},
+                 {"-o,--output", "FILE", "The result, as .npy or .mtx", Count::required}},
+                plan_parameters({"sizes", "strategy", "steps", "chunks", "samples", "tolerance", "budget",
+                                 "reuse", "beta", "lda", "ldb", "ldc", "a", "b", "name"})),
+         {"multiply a.npy b.npy -o c.npy", "multiply a.mtx b.mtx -o c.mtx --devices cpu,cuda:0 --shares 90%"},
+         multiply_command},
+    };
+}
+
+} // namespace splitpoint::cli

@@ -1,0 +1,137 @@
+#include "app/cli/command.hpp"
+#include "app/cli/documents.hpp"
+#include "app/cli/reports.hpp"
+#include "engine/formats/export.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+namespace splitpoint::cli {
+namespace {
+
+db::RunFilter filter_from(const Call& call) {
+    call.forbid_together("--trusted", "--untrusted");
+    const auto given = [&](const char* flag, auto parse) {
+        return call.has(flag) ? std::optional(parse(call.text(flag))) : std::nullopt;
+    };
+    const auto as_is = [](std::string text) { return text; };
+    db::RunFilter filter;
+    for (const std::string& word : call.all("WORDS")) {
+        filter.text += word + " ";
+    }
+    filter.tag = given("--tag", as_is);
+    filter.status = given("--status", parse_name<RunStatus>);
+    filter.host = given("--host", as_is);
+    filter.workload = given("--workload", as_is);
+    filter.precision = given("--precision", parse_name<Precision>);
+    filter.size = given("--size", parse_shape);
+    filter.limit = given("--limit", [](const std::string& text) {
+        return static_cast<int>(parse_integer(text, "limit", 1, std::numeric_limits<int>::max()));
+    });
+    if (call.has("--trusted") || call.has("--untrusted")) {
+        filter.trusted = call.has("--trusted");
+    }
+    filter.deleted = call.has("--deleted");
+    return filter;
+}
+
+Answer list_command(Call& call) {
+    const db::RunFilter filter = filter_from(call);
+    const auto runs = call.store().list(filter);
+    if (runs.empty() && !call.json()) {
+        tell(call.store().list({.limit = 1}).empty() && !filter.deleted
+                 ? "There are no runs yet. Try `splitpoint-cli run --preset first-look`."
+                 : "No run matches.");
+    }
+    return {call.json() ? list_document(runs) : list_report(runs)};
+}
+
+Answer show_command(Call& call) {
+    call.forbid_together("--point", "--details");
+    const RunId id = call.run_id(call.text("RUN"));
+    const Run run = call.store().load(id, call.json() && !call.has("--point") ? db::Timelines::skip
+                                                                              : db::Timelines::load);
+    if (call.has("--point")) {
+        const Point& point = call.point_in(run);
+        return {call.json() ? point_document(run, point) : point_report(run, point)};
+    }
+    if (call.json()) {
+        return {formats::run_document(run)};
+    }
+    return {run_report(run, call.has("--details") ? Detail::points : Detail::setup)};
+}
+
+Answer compare_command(Call& call) {
+    std::vector<RunId> ids = call.run_ids("RUN");
+    if (ids.size() == 1) {
+        const auto pinned = call.store().baseline();
+        if (!pinned) {
+            throw InputError("name two runs or more, or pin a baseline with `splitpoint-cli baseline RUN`");
+        }
+        ids.insert(ids.begin(), *pinned);
+    }
+    const Run baseline = call.store().load(ids.front(), db::Timelines::skip);
+    const bool gate = call.has("--fail-on-slowdown");
+    std::vector<ComparedRun> others;
+    Answer answer;
+    for (const RunId id : std::span(ids).subspan(1)) {
+        const Run other = call.store().load(id, db::Timelines::skip);
+        const auto& comparison =
+            others.emplace_back(ComparedRun{id, other.annotation.name, analysis::compare(baseline, other)})
+                .comparison;
+        if (gate && comparison.points.empty() && comparison.optima.empty()) {
+            throw InputError(fmt::format(
+                "runs {} and {} have no measured size in common, so a slowdown cannot be ruled out",
+                baseline.id, id));
+        }
+        if (gate && analysis::has_slowdown(comparison)) {
+            tell(fmt::format("Run {} has a slowdown against run {}", id, baseline.id));
+            answer.exit = Exit::failed;
+        }
+    }
+    answer.output = call.json() ? comparison_document(baseline, others) : comparison_report(baseline, others);
+    return answer;
+}
+
+} // namespace
+
+std::vector<Command> reading_commands() {
+    using Count = Parameter::Count;
+    return {
+        {"list",
+         "List stored runs, the latest first",
+         {{"WORDS", "", "Each must occur in the name, tags, notes, source, host or devices", Count::any},
+          {"--tag", "TAG", "With this tag"},
+          {"--status", "STATUS", "running, done, stopped, interrupted or failed"},
+          {"--size", "SIZE", "With a measured point of this size"},
+          {"--precision", "NAME", "In this precision"},
+          {"--workload", "NAME", "Of this workload"},
+          {"--host", "NAME", "Measured on this machine"},
+          {"--trusted", "", "Leave out untrusted runs"},
+          {"--untrusted", "", "Only untrusted runs"},
+          {"--deleted", "", "Those that `undelete` can bring back"},
+          {"--limit", "N", "Only the latest N"}},
+         {"list", "list H100 --precision f32 --size 4096"},
+         list_command},
+        {"show",
+         "Show a run: its verdicts, points, warnings and hardware",
+         {run_parameter(),
+          {"--point", "ID", "One point: what each device did, bytes moved, the bottleneck"},
+          {"--details", "", "The same for every point"}},
+         {"show last", "show 12 --point 15"},
+         show_command},
+        {"compare",
+         "Compare runs with the first one, or one run with the pinned baseline",
+         {run_parameter(Count::one_or_more),
+          {"--fail-on-slowdown", "", "Exit with 1 if any point or optimum is surely slower"}},
+         {"compare 12 13 14", "compare last --fail-on-slowdown"},
+         compare_command},
+    };
+}
+
+} // namespace splitpoint::cli

@@ -1,0 +1,179 @@
+#include "app/cli/reports.hpp"
+
+#include "app/cli/table.hpp"
+#include "engine/analysis/wording.hpp"
+#include "engine/plan/command_line.hpp"
+#include "engine/plan/expand.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace splitpoint::cli {
+namespace {
+
+std::string cpu_text(const CpuInfo& cpu) {
+    return joined({cpu.model,
+                   fmt::format("{} of {} usable", cpu.usable_cores, counted(cpu.physical_cores, "core")),
+                   counted(cpu.logical_cores, "hardware thread"), counted(cpu.numa_nodes, "NUMA node"),
+                   format_bytes(cpu.memory_bytes) + " RAM"});
+}
+
+std::string caches_text(const CpuInfo& cpu) {
+    std::vector<std::string> caches;
+    caches.reserve(cpu.caches.size());
+    for (const Cache& cache : cpu.caches) {
+        caches.push_back(fmt::format("{} {} x {}", cache.name, cache.count, format_bytes(cache.bytes)));
+    }
+    return joined(caches);
+}
+
+void add_device(Table& table, const DeviceInfo& device) {
+    table.add({device.id, joined({device.name, device.shares_cpu_cores ? "shares the CPU's cores" : ""})});
+    table.add_field(
+        "", joined({device.id != "cpu" && device.memory_bytes > 0 ? format_bytes(device.memory_bytes) : "",
+                    device.link, device.driver.empty() ? "" : "driver " + device.driver, device.library,
+                    device.kernel.empty() ? "" : "kernel " + device.kernel}));
+    for (const auto& [precision, reason] : device.unsupported) {
+        table.add({"", fmt::format("no {}: {}", name_of(precision), reason)});
+    }
+}
+
+std::string brief_sizes(const std::vector<Shape>& sizes) {
+    const std::string all = spell_sizes(sizes);
+    return all.size() <= 24 ? all : counted(sizes.size(), "size");
+}
+
+std::string one_comparison(const Run& baseline, const ComparedRun& other) {
+    const analysis::Comparison& comparison = other.comparison;
+    const std::string before = fmt::format("run {}", baseline.id);
+    const std::string after = fmt::format("run {}", other.id);
+    Table differences({"what differs", before, after});
+    for (const analysis::Difference& difference : comparison.differences) {
+        differences.add({difference.what, difference.before, difference.after});
+    }
+    Table points({">size", "setting", ">" + before, ">" + after, "time ratio (95% interval)", "change"});
+    for (const analysis::PointChange& point : comparison.points) {
+        points.add({format_shape(point.setting.shape), format_setting(point.setting),
+                    format_seconds(point.before.median_s), format_seconds(point.after.median_s),
+                    analysis::ratio_text(point.ratio), std::string(name_of(point.change))});
+    }
+    Table optima({">size", "best point", ""});
+    for (const analysis::OptimumChange& optimum : comparison.optima) {
+        optima.add({format_shape(optimum.shape), std::string(name_of(optimum.change)), optimum.sentence});
+    }
+    const std::string title = fmt::format("{} against {}: {}\n", run_title(other.id, other.name), before,
+                                          printable(comparison.sentence));
+    return joined(
+        {title, differences.text(), points.text(), optima.text(), warnings_text(comparison.warnings)}, "\n");
+}
+
+} // namespace
+
+std::string run_title(RunId id, const std::string& name) {
+    return name.empty() ? fmt::format("Run {}", id) : fmt::format("Run {} ({})", id, printable(name));
+}
+
+std::string warnings_text(const std::vector<Warning>& warnings) {
+    std::string text;
+    for (const Warning& warning : warnings) {
+        text += printable(fmt::format("Warning ({}): {}", warning.code, warning.message)) + "\n";
+    }
+    return text;
+}
+
+std::string hardware_report(const Hardware& hardware) {
+    Table machine;
+    machine.add_field("Host", joined({hardware.host, hardware.system}));
+    machine.add_field("CPU", cpu_text(hardware.cpu));
+    machine.add_field("Caches", caches_text(hardware.cpu));
+    machine.add_field("Vectors", joined(hardware.cpu.instruction_sets, " "));
+    machine.add_field("Default", joined(hardware.default_devices, ","));
+    Table devices;
+    for (const DeviceInfo& device : hardware.devices) {
+        add_device(devices, device);
+    }
+    for (const UnavailableBackend& backend : hardware.unavailable) {
+        devices.add({backend.name, "unavailable: " + backend.reason});
+    }
+    return joined({machine.text(), devices.text(), warnings_text(hardware.warnings)}, "\n");
+}
+
+std::int64_t most_host_bytes(const Plan& plan) {
+    std::int64_t most = 0;
+    for (const Shape& shape : plan.sizes) {
+        most = std::max(most, host_bytes(plan, shape));
+    }
+    return most;
+}
+
+std::string plan_report(const Plan& plan) {
+    Table table;
+    table.add_field("Points",
+                    fmt::format("{}{}", plan.goal == Goal::find ? "at most " : "", count_points(plan)));
+    table.add_field("Host memory", plan.sizes.empty() ? ""
+                                                      : format_bytes(most_host_bytes(plan)) +
+                                                            " for the largest size's matrices");
+    table.add_field("Command", command_line(plan));
+    return table.text();
+}
+
+std::string list_report(const std::vector<db::RunSummary>& runs) {
+    Table table({">id", "started (UTC)", "status", "precision", "sizes", "devices", ">points", ">top rate",
+                 "name", "tags", ""});
+    for (const db::RunSummary& run : runs) {
+        std::string started = run.started.substr(0, 16);
+        std::ranges::replace(started, 'T', ' ');
+        table.add({std::to_string(run.id), started, std::string(name_of(run.status)),
+                   std::string(name_of(run.precision)), brief_sizes(run.sizes), joined(run.devices, ","),
+                   std::to_string(run.points), run.top_gflops ? format_gflops(*run.top_gflops) : "",
+                   run.annotation.name, joined(run.annotation.tags, ","),
+                   joined({run.baseline ? "baseline" : "", run.annotation.untrusted ? "untrusted" : "",
+                           run.source.empty() ? "" : "imported",
+                           run.bad_points > 0 ? fmt::format("{} wrong or failed", run.bad_points) : ""})});
+    }
+    return table.text();
+}
+
+std::string comparison_report(const Run& baseline, const std::vector<ComparedRun>& others) {
+    std::vector<std::string> parts;
+    parts.reserve(others.size());
+    for (const ComparedRun& other : others) {
+        parts.push_back(one_comparison(baseline, other));
+    }
+    return joined(parts, "\n");
+}
+
+std::string problem_text(const importing::Problem& problem) {
+    return problem.line > 0 ? fmt::format("line {}: {}", problem.line, problem.message) : problem.message;
+}
+
+std::string preview_report(const importing::Preview& preview) {
+    std::vector<std::string> headings{">line"};
+    headings.insert(headings.end(), preview.headings.begin(), preview.headings.end());
+    Table table(headings);
+    if (!preview.roles.empty()) {
+        std::vector<std::string> roles{"read as"};
+        for (const importing::Role role : preview.roles) {
+            roles.emplace_back(name_of(role));
+        }
+        table.add(roles);
+    }
+    for (const importing::PreviewRow& row : preview.rows) {
+        std::vector<std::string> cells{std::to_string(row.line)};
+        cells.insert(cells.end(), row.cells.begin(), row.cells.end());
+        table.add(cells);
+    }
+    std::string outcome;
+    for (const Run& run : preview.runs) {
+        outcome += fmt::format("Would import {} as {}.\n{}", counted(run.points.size(), "point"),
+                               in_quotes(run.annotation.name), warnings_text(run.warnings));
+    }
+    return joined(
+        {preview.layout ? fmt::format("Layout: {}\n", name_of(*preview.layout)) : "", table.text(), outcome},
+        "\n");
+}
+
+} // namespace splitpoint::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/session/multiply.hpp"
+#include "db/summary.hpp"
+#include "engine/analysis/compare.hpp"
+#include "engine/import/import.hpp"
+
+/// What commands print for people. Scripts have documents.hpp.
+namespace splitpoint::cli {
+
+/// Each includes the ones before it.
+enum class Detail { verdicts, results, setup, points };
+
+struct ComparedRun {
+    RunId id = 0;
+    std::string name;
+    analysis::Comparison comparison;
+};
+
+std::string run_report(const Run& run, Detail detail);
+std::string point_report(const Run& run, const Point& point);
+std::string product_report(const Product& product);
+std::string hardware_report(const Hardware& hardware);
+std::string plan_report(const Plan& plan);
+std::string list_report(const std::vector<db::RunSummary>& runs);
+std::string comparison_report(const Run& baseline, const std::vector<ComparedRun>& others);
+std::string preview_report(const importing::Preview& preview);
+
+/// A paragraph of its own; empty without warnings.
+std::string warnings_text(const std::vector<Warning>& warnings);
+std::string problem_text(const importing::Problem& problem);
+/// "Run 12 (its name)"
+std::string run_title(RunId id, const std::string& name);
+/// Host memory for the operands of the largest size.
+std::int64_t most_host_bytes(const Plan& plan);
+
+} // namespace splitpoint::cli

@@ -1,0 +1,246 @@
+#include "app/cli/reports.hpp"
+#include "app/cli/table.hpp"
+#include "engine/analysis/bottleneck.hpp"
+#include "engine/analysis/curves.hpp"
+#include "engine/analysis/prediction.hpp"
+#include "engine/analysis/reuse.hpp"
+#include "engine/analysis/trends.hpp"
+#include "engine/plan/command_line.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/plan/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace splitpoint::cli {
+namespace {
+
+std::string interval_text(const std::optional<Interval>& interval) {
+    return interval ? fmt::format("{} to {}", format_seconds(interval->low), format_seconds(interval->high))
+                    : "";
+}
+
+std::string error_text(const std::optional<double>& error) {
+    return error ? fmt::format("{:.1e}", *error) : "";
+}
+
+std::string setting_text(const Point& point) {
+    const auto share = share_of(point);
+    const bool ended = point.setting.strategy == Strategy::dynamic && share;
+    return joined({format_setting(point.setting), ended ? "ended at " + format_share(*share) : "",
+                   point.tile > 0 ? fmt::format("tile {}", point.tile) : ""});
+}
+
+std::string remarks_on(const Point& point) {
+    std::vector<std::string> remarks{point.status == PointStatus::ok
+                                         ? ""
+                                         : joined({std::string(name_of(point.status)), point.message}, ": ")};
+    if (std::ranges::any_of(point.work, &DeviceWork::out_of_core)) {
+        remarks.emplace_back("out of core");
+    }
+    for (const Warning& label : point.labels) {
+        remarks.push_back(label.code);
+    }
+    return joined(remarks);
+}
+
+std::string points_table(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
+    std::set<int> best;
+    for (const analysis::Verdict& verdict : verdicts) {
+        if (verdict.best) {
+            best.insert(verdict.best->point_id);
+        }
+    }
+    const auto& devices = run.plan.devices;
+    Table table({">point", ">size", devices.size() == 2 ? devices[1] + " share" : "setting", ">median",
+                 ">95% interval", ">samples", ">rate", ">error", ""});
+    for (const analysis::Curve& curve : analysis::curves_of(run.points)) {
+        for (const Point* point : curve.points) {
+            const Timing timing = point->timing.value_or(Timing{});
+            table.add({std::to_string(point->id), format_shape(point->setting.shape), setting_text(*point),
+                       point->timing ? format_seconds(timing.median_s) : "", interval_text(timing.interval_s),
+                       timing.samples > 0 ? std::to_string(timing.samples) : "",
+                       point->timing ? format_gflops(timing.gflops) : "", error_text(point->error),
+                       joined({best.contains(point->id) ? "best" : "", remarks_on(*point)})});
+        }
+    }
+    return table.text();
+}
+
+std::string bottleneck_text(const Run& run, const Point* point) {
+    const auto bottleneck = point != nullptr ? analysis::bottleneck_of(point->timeline, run) : std::nullopt;
+    return bottleneck ? bottleneck->sentence : "";
+}
+
+std::string model_text(const Run& run, const Shape& shape) {
+    const auto error = analysis::model_error(run, shape);
+    return error
+               ? fmt::format("The model's median error against the measured points is {:.1f}%.", *error * 100)
+               : "";
+}
+
+std::string reuse_text(const Run& run, const Shape& shape) {
+    const Study* study = analysis::study_of(run, shape);
+    const auto break_even =
+        study != nullptr && study->reuse ? analysis::break_even_of(*study->reuse, run) : std::nullopt;
+    return break_even ? break_even->sentence : "";
+}
+
+std::string verdicts_text(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
+    Table table;
+    for (const analysis::Verdict& verdict : verdicts) {
+        table.add({format_shape(verdict.shape), std::string(name_of(verdict.kind)), verdict.sentence});
+        const Point* best =
+            verdict.best ? analysis::point_with_id(run.points, verdict.best->point_id) : nullptr;
+        for (const std::string& line : {verdict.detail, bottleneck_text(run, best),
+                                        model_text(run, verdict.shape), reuse_text(run, verdict.shape)}) {
+            if (!line.empty()) {
+                table.add({"", "", line});
+            }
+        }
+    }
+    std::string across;
+    if (const auto crossover = analysis::crossover_of(run)) {
+        across += printable(crossover->sentence) + "\n";
+    }
+    for (const analysis::Cliff& cliff : analysis::cliffs_of(run)) {
+        across += printable(cliff.sentence) + "\n";
+    }
+    return joined({table.text(), across}, "\n");
+}
+
+std::string setup_text(const Run& run, Detail detail) {
+    const Plan& plan = run.plan;
+    Table table;
+    table.add_field("Status", joined({std::string(name_of(run.status)), run.message}, ": "));
+    table.add_field("Untrusted", run.annotation.untrusted.value_or(""));
+    table.add_field("Imported from", run.source);
+    if (run.hardware) {
+        table.add_field("Problem", joined({plan.workload, std::string(name_of(plan.precision)),
+                                           fmt::format("{} memory", name_of(plan.memory)),
+                                           plan.device_memory_bytes > 0
+                                               ? "devices capped at " + format_bytes(plan.device_memory_bytes)
+                                               : "",
+                                           plan.threads > 0 ? counted(plan.threads, "CPU thread") : ""}));
+    }
+    table.add_field("Devices", joined(plan.devices));
+    if (detail >= Detail::setup) {
+        table.add_field(
+            "Started",
+            joined({run.started, run.duration_s > 0 ? "took " + format_duration(run.duration_s) : "",
+                    run.version.empty() ? "" : "Splitpoint " + run.version}));
+        table.add_field("Tags", joined(run.annotation.tags));
+        std::string label = "Notes";
+        for (const std::string_view line : split_at(run.annotation.notes, "\n")) {
+            table.add_field(line.empty() ? "" : std::exchange(label, ""), std::string(line));
+        }
+        table.add_field("Command", run.hardware ? command_line(plan) : "");
+    }
+    return run_title(run.id, run.annotation.name) + "\n" + table.text("  ");
+}
+
+std::string work_table(const Plan& plan, const Point& point) {
+    const auto figure = [](const std::optional<double>& value, const char* unit) {
+        return value ? fmt::format("{:.4g} {}", *value, unit) : "";
+    };
+    const auto bytes = [](std::int64_t count) { return count > 0 ? format_bytes(count) : ""; };
+    Table table({"device", ">share", ">finished", "computes in", ">threads", "transfer", ">up", ">down",
+                 ">of minimum", ">memory", ">clock", ">power", ">energy"});
+    for (std::size_t device = 0; device < point.work.size(); ++device) {
+        const DeviceWork& work = point.work[device];
+        const std::string id = device < plan.devices.size() ? plan.devices[device] : "?";
+        if (work.share <= 0) {
+            table.add({id, format_share(0)});
+            continue;
+        }
+        const double moved =
+            static_cast<double>(work.uploaded_bytes) + static_cast<double>(work.downloaded_bytes);
+        table.add(
+            {id, format_share(work.share), format_seconds(work.finish_s),
+             std::string(name_of(work.computes_in)), work.threads > 0 ? std::to_string(work.threads) : "",
+             joined({work.transfer, work.out_of_core ? "out of core" : ""}), bytes(work.uploaded_bytes),
+             bytes(work.downloaded_bytes),
+             work.minimum_bytes > 0 ? fmt::format("{:.2f}x", moved / static_cast<double>(work.minimum_bytes))
+                                    : "",
+             bytes(work.memory_bytes), figure(work.clock_mhz, "MHz"), figure(work.power_w, "W"),
+             figure(work.energy_j, "J")});
+    }
+    return table.text("  ");
+}
+
+std::string predicted_text(const Run& run, const Point& point) {
+    const Study* study = analysis::study_of(run, point.setting.shape);
+    if (study == nullptr || !study->model || point.setting.strategy != Strategy::static_split ||
+        point.setting.shares.size() != 2) {
+        return "";
+    }
+    const auto seconds = analysis::predict(*study->model, point.setting.shares[1]);
+    return seconds ? format_seconds(*seconds) : "";
+}
+
+} // namespace
+
+std::string run_report(const Run& run, Detail detail) {
+    const auto verdicts = analysis::verdicts_of(run);
+    std::vector<std::string> parts{setup_text(run, detail)};
+    if (detail >= Detail::setup && run.hardware) {
+        Hardware hardware = *run.hardware;
+        hardware.warnings.clear(); // Those that concern this run are among its own.
+        parts.push_back(hardware_report(hardware));
+    }
+    if (detail >= Detail::results) {
+        parts.push_back(points_table(run, verdicts));
+    }
+    for (std::size_t index = 0; detail == Detail::points && index < run.points.size(); ++index) {
+        parts.push_back(point_report(run, run.points[index]));
+    }
+    parts.push_back(verdicts_text(run, verdicts));
+    parts.push_back(warnings_text(run.warnings));
+    return joined(parts, "\n");
+}
+
+std::string point_report(const Run& run, const Point& point) {
+    Table table;
+    table.add_field("Status", joined({std::string(name_of(point.status)), point.message}, ": "));
+    if (const auto& timing = point.timing) {
+        table.add_field("Median", joined({format_seconds(timing->median_s), format_gflops(timing->gflops),
+                                          timing->samples > 0 ? counted(timing->samples, "sample") : ""}));
+        table.add_field("95% interval", interval_text(timing->interval_s));
+    }
+    if (!point.fresh_samples_s.empty()) {
+        table.add_field("Afresh", joined({format_seconds(analysis::median(point.fresh_samples_s)),
+                                          counted(point.fresh_samples_s.size(), "sample")}));
+    }
+    table.add_field("Predicted", predicted_text(run, point));
+    table.add_field("Cold", point.cold_s ? format_seconds(*point.cold_s) : "");
+    table.add_field("Relative error", error_text(point.error));
+    table.add_field("Bottleneck", bottleneck_text(run, &point));
+    for (const Warning& label : point.labels) {
+        table.add({label.code, label.message});
+    }
+    const std::string title = joined(
+        {fmt::format("Point {}: size {}", point.id, format_shape(point.setting.shape)), setting_text(point)});
+    return printable(title) + "\n" + table.text("  ") + work_table(run.plan, point);
+}
+
+std::string product_report(const Product& product) {
+    if (product.status != RunStatus::done || !product.point) {
+        return "";
+    }
+    const Point& point = *product.point;
+    const std::string facts =
+        joined({point.timing ? "computed in " + format_seconds(point.timing->median_s) : "",
+                point.error ? "relative error " + error_text(point.error) : ""});
+    const std::string written =
+        fmt::format("Wrote the {} x {} product to {} ({}).", point.setting.shape.m, point.setting.shape.n,
+                    product.plan.output_file, joined({std::string(name_of(product.plan.precision)), facts}));
+    return joined(
+        {printable(written) + "\n" + printable(product.split_reason) + "\n", warnings_text(product.warnings)},
+        "\n");
+}
+
+} // namespace splitpoint::cli
