@@ -1,0 +1,1 @@
+splitpoint_tests(plan LINK splitpoint::plan splitpoint::presets)

@@ -1,0 +1,1 @@
+splitpoint_tests(protocol LINK splitpoint::plan splitpoint::protocol)

@@ -1,0 +1,1 @@
+splitpoint_tests(session LINK splitpoint::protocol splitpoint::session)

@@ -1,0 +1,229 @@
+#include "app/session/choose_split.hpp"
+#include "app/session/session.hpp"
+#include "db/store.hpp"
+#include "engine/protocol/lines.hpp"
+#include "tests/support/refusal.hpp"
+#include "tests/support/suite.hpp"
+
+#include <QTemporaryDir>
+
+#include <csignal>
+#include <fstream>
+
+using namespace splitpoint;
+
+namespace {
+
+constexpr Shape cube{64, 64, 64};
+
+Hardware machine(const std::string& driver = "580") {
+    return {.host = "box",
+            .devices = {{.id = "cpu"}, {.id = "cuda:0", .driver = driver}},
+            .default_devices = {"cpu", "cuda:0"}};
+}
+
+Plan small_plan() {
+    return {.sizes = {cube}, .devices = {"cpu", "cuda:0"}, .steps = 2};
+}
+
+event::Started start(const Hardware& hardware = machine()) {
+    return {"1.0", hardware, small_plan()};
+}
+
+Point point_at(int id, double share, double seconds) {
+    return {.id = id,
+            .setting = {.shape = cube, .shares = {1 - share, share}},
+            .timing = Timing{seconds, Interval{seconds * 0.99, seconds * 1.01}, 6, 1},
+            .samples_s = std::vector<double>(6, seconds)};
+}
+
+} // namespace
+
+/// The worker here is a shell script that prints prepared events and then does as each test says.
+class SessionTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<QTemporaryDir> folder_;
+    std::unique_ptr<db::Store> store_;
+
+    [[nodiscard]] std::string path(const char* name) const { return folder_->filePath(name).toStdString(); }
+
+    SessionOptions worker(const std::vector<Event>& events, const std::string& then = "",
+                          const std::string& first = "") {
+        std::ofstream file(path("events"));
+        for (const Event& event : events) {
+            file << protocol::encode(event);
+        }
+        return {.worker = {"sh", "-c",
+                           "cd \"$0\"; echo $$ >pid; head -n 1 >request\n" + first + "\ncat events\n" + then,
+                           path("")}};
+    }
+
+    [[nodiscard]] std::string first_line_of(const char* name) const {
+        std::string line;
+        std::getline(std::ifstream(path(name)), line);
+        return line;
+    }
+
+    [[nodiscard]] bool worker_is_gone() const { return kill(std::stoi(first_line_of("pid")), 0) != 0; }
+
+    Run stored_sweep(double best_share = 0.5) {
+        const Study study{cube, Model{.curve = {{0, 2}, {1, 2}}}};
+        return run_plan(*store_, small_plan(),
+                        worker({start(), point_at(0, 0, 2), point_at(1, best_share, 1), point_at(2, 1, 2),
+                                study, event::Finished{}}));
+    }
+
+    [[nodiscard]] QString worker_error(const SessionOptions& options) const {
+        try {
+            run_plan(*store_, small_plan(), options);
+        } catch (const WorkerError& error) {
+            return error.what();
+        }
+        return "none";
+    }
+
+private slots:
+    void init() {
+        folder_ = std::make_unique<QTemporaryDir>();
+        store_ = std::make_unique<db::Store>(path("runs.db"));
+    }
+
+    void points_are_committed_before_they_are_shown() {
+        SessionOptions options =
+            worker({start(), point_at(0, 0, 3), point_at(0, 0, 2), Warning{"noise", "x"}, event::Finished{}},
+                   "", "echo 'OpenBLAS says hello'");
+        RunId id = 0;
+        std::vector<std::size_t> stored_when_shown;
+        options.on_started = [&](const Run& run) { id = run.id; };
+        options.on_event = [&](const Event&) {
+            stored_when_shown.push_back(db::Store(path("runs.db")).load(id).points.size());
+        };
+        const Run run = run_plan(*store_, small_plan(), options);
+        QCOMPARE(run.status, RunStatus::done);
+        QVERIFY(stored_when_shown == std::vector<std::size_t>(3, 1));
+        QVERIFY(run.points == std::vector{point_at(0, 0, 2)});
+        QVERIFY(run.hardware == machine());
+        QCOMPARE(run.warnings.size(), 1U);
+        QVERIFY(protocol::decode_request(first_line_of("request")).plan == small_plan());
+        QVERIFY(worker_is_gone());
+    }
+
+    void a_dying_worker_interrupts_the_run_data() {
+        QTest::addColumn<QString>("then");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("signal") << "echo 'driver fault' >&2; kill -TERM $$"
+                                << "signal 15 (Terminated): driver fault";
+        QTest::newRow("exit in mid-line") << "printf '{\"protocol\":1,'; exit 3"
+                                          << "exit status 3";
+        QTest::newRow("its child keeps the pipe") << "sleep 600 & kill -KILL $$"
+                                                  << "signal 9";
+        QTest::newRow("nonsense") << "echo '{nonsense'; sleep 600"
+                                  << "damaged line";
+        QTest::newRow("endless line") << "head -c 40000000 /dev/zero; sleep 600"
+                                      << "longer than 32 MiB";
+        QTest::newRow("second start") << "cat events; sleep 600"
+                                      << "out of turn";
+        QTest::newRow("third device")
+            << R"(echo '{"protocol":1,"event":"point","id":1,"work":[{},{},{}]}'; sleep 600)"
+            << "that the plan lacks";
+    }
+
+    void a_dying_worker_interrupts_the_run() {
+        QFETCH(QString, then);
+        QFETCH(QString, cause);
+        const Run run =
+            run_plan(*store_, small_plan(), worker({start(), point_at(0, 0, 1)}, then.toStdString()));
+        QCOMPARE(run.status, RunStatus::interrupted);
+        QVERIFY2(QString::fromStdString(run.message).contains(cause), run.message.c_str());
+        QCOMPARE(run.points.size(), 1U);
+        QTRY_VERIFY(worker_is_gone());
+    }
+
+    void stop_ends_even_a_worker_that_does_not_listen() {
+        std::stop_source stop;
+        SessionOptions options = worker({start(), point_at(0, 0, 1)}, "trap '' TERM HUP; sleep 600");
+        options.stop = stop.get_token();
+        options.on_event = [&](const Event&) { stop.request_stop(); };
+        const Run run = run_plan(*store_, small_plan(), options);
+        QCOMPARE(run.status, RunStatus::stopped);
+        QCOMPARE(run.points.size(), 1U);
+        QTRY_VERIFY(worker_is_gone());
+
+        options.worker = {"sleep", "600"};
+        QCOMPARE(run_plan(*store_, small_plan(), options).id, 0);
+    }
+
+    void nothing_is_stored_until_the_worker_agrees() {
+        VERIFY_REFUSED(run_plan(*store_, small_plan(), worker({event::Refused{"too large"}})), "too large");
+        VERIFY_REFUSED(run_plan(*store_, {}, worker({start()})), "no sizes");
+        QVERIFY(worker_error({.worker = {path("absent")}}).contains("cannot start"));
+        QVERIFY(
+            worker_error(worker({}, "echo 'no libblas' >&2; exit 127")).contains("status 127: no libblas"));
+        QVERIFY(worker_error(worker({}, R"(echo '{"protocol":9}')")).contains("speaks protocol 9"));
+        QVERIFY(store_->list().empty());
+    }
+
+    void a_long_request_neither_blocks_nor_raises_sigpipe() {
+        Plan plan = small_plan();
+        for (std::int64_t size = 1; plan.sizes.size() < 10'000; ++size) {
+            plan.sizes.push_back({size, 1'000'000, 1'000'000});
+        }
+        QCOMPARE(run_plan(*store_, plan, worker({start(), event::Finished{"lost"}})).status,
+                 RunStatus::failed);
+        QVERIFY(protocol::decode_request(first_line_of("request")).plan == plan);
+        QVERIFY_THROWS_EXCEPTION(WorkerError, run_plan(*store_, plan, {.worker = {"true"}}));
+    }
+
+    void new_points_join_a_run() {
+        const Run before = stored_sweep();
+        const Extension extension{.shares = shares_between(0.5, 1, 1)};
+        const Extended after =
+            extend_run(*store_, before.id, extension, worker({start(), point_at(3, 0.75, 1), Study{cube}}));
+        const Request request = protocol::decode_request(first_line_of("request"));
+        QCOMPARE(request.first_point_id, 3);
+        QVERIFY(request.plan.value_or(Plan{}).shares == std::vector<Shares>{{0.75}});
+        QCOMPARE(after.status, RunStatus::interrupted);
+        QCOMPARE(after.run.status, RunStatus::done);
+        QCOMPARE(after.run.points.size(), 4U);
+        QVERIFY(after.run.studies == before.studies);
+    }
+
+    void points_from_other_conditions_do_not() {
+        Run run = stored_sweep();
+        const Extension extension{.shares = {{0.75}}};
+        VERIFY_REFUSED(extend_run(*store_, run.id, extension, worker({start(machine("590"))})),
+                       "driver was 580 and is now 590");
+        VERIFY_REFUSED(extend_run(*store_, run.id, {{{8, 8, 8}}, {{0.5}}}, worker({})), "has no size 8");
+        QVERIFY(store_->load(run.id) == run);
+        QVERIFY(extend_run(*store_, run.id, extension, worker({start(), point_at(0, 0.75, 9)})).run.points ==
+                run.points);
+        const db::Recording recording = store_->reopen(run.id);
+        VERIFY_REFUSED(extend_run(*store_, run.id, extension, worker({})), "still running");
+        run.uid = "other";
+        run.source = "theirs.json";
+        VERIFY_REFUSED(extend_run(*store_, store_->insert(run).id, extension, worker({})), "was imported");
+    }
+
+    void a_product_takes_the_latest_trusted_split_on_this_hardware() {
+        const auto chosen = [&](const Hardware& hardware, const Shape& shape) {
+            Product product;
+            choose_split(*store_, hardware, shape, product);
+            return product;
+        };
+        const RunId older = stored_sweep(0.25).id;
+        const RunId newer = stored_sweep(0.75).id;
+        QVERIFY(chosen(machine(), cube).split_from == newer);
+        store_->annotate(newer, {.untrusted = "faulty"});
+        const Product product = chosen(machine(), {100, 50, 64});
+        QVERIFY(product.split_from == older);
+        QVERIFY(product.plan.shares == (std::vector<Shares>{{0.75, 0.25}}));
+        QCOMPARE(product.split_reason,
+                 "Used the stored best split of run 1 at size 64: cpu 75%, cuda:0 25%.");
+        QVERIFY(chosen(machine("590"), cube).plan.devices == std::vector<std::string>{"cpu"});
+        QVERIFY(chosen(machine(), {4096, 4096, 4096}).plan.devices == std::vector<std::string>{"cuda:0"});
+    }
+};
+
+SPLITPOINT_SUITE(SessionTest)
+#include "session_test.moc"
