@@ -2,4 +2,7 @@ if(NOT SPLITPOINT_WINDOW)
     return()
 endif()
 
-splitpoint_library(notebook QT PUBLIC splitpoint::db Qt6::Widgets)
+splitpoint_library(notebook QT
+    PUBLIC splitpoint::db Qt6::Widgets
+    PRIVATE splitpoint::analysis splitpoint::compare splitpoint::formats splitpoint::importing splitpoint::plan
+        splitpoint::plots splitpoint::report)

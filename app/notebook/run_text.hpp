@@ -1,0 +1,34 @@
+#pragma once
+
+#include "db/summary.hpp"
+
+#include <QString>
+
+/// How the Runs page words a run. All of it is plain text.
+namespace splitpoint::notebook {
+
+QString text_of(std::string_view utf8);
+QString joined(const std::vector<std::string>& words, const QString& separator);
+
+/// "1 run", "10,000 runs"
+QString runs_text(std::size_t count);
+
+/// The run's name, or else that of the file it came from.
+QString title_of(const db::RunSummary& run);
+
+/// In the local time zone: "2026-01-31 10:30".
+QString started_text(const db::RunSummary& run);
+
+/// "1024, 2048, 4096", or "32 to 5760 (180 sizes)".
+QString sizes_text(const db::RunSummary& run);
+
+/// "gemm f64", and the memory mode unless it is the usual one.
+QString problem_text(const db::RunSummary& run);
+
+/// Every word that a search may find the run by, case-folded.
+QString search_text(const db::RunSummary& run);
+
+/// Split at commas and trimmed, without empty ones and repeats.
+std::vector<std::string> parse_tags(const QString& text);
+
+} // namespace splitpoint::notebook

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/types/run.hpp"
+
+#include <QMenu>
+
+namespace splitpoint::db {
+class Store;
+}
+
+/// Runs on their way out of the notebook and into it.
+namespace splitpoint::notebook {
+
+class Banner;
+
+/// The run's plan, under its present name. What an imported run took from its own machine is left to this
+/// one.
+Plan plan_to_repeat(const Run& run);
+
+/// Every way to export one run.
+class ExportMenu : public QMenu {
+public:
+    ExportMenu(const db::Store& store, Banner& banner, QWidget* parent);
+
+    /// Without a run the entries are disabled.
+    void set_run(std::optional<RunId> id);
+
+private:
+    using Writer = std::function<void(const Run& run, const QString& path)>;
+
+    void add_entry(const QString& text, const std::function<void(const Run&)>& work);
+    void add_file_entry(const QString& text, const QString& ending, const Writer& write);
+
+    const db::Store& store_;
+    Banner& banner_;
+    std::optional<RunId> id_;
+};
+
+/// Imports files or pasted text one after another, and reports on all of them together.
+class Importer {
+public:
+    Importer(db::Store& store, QWidget* dialog_parent) : store_(store), dialog_parent_(dialog_parent) {}
+
+    static QStringList ask_for_files(QWidget* parent);
+
+    void add_file(const QString& path);
+    void add_text(const QString& text);
+
+    /// New runs, and those that were there already.
+    [[nodiscard]] const std::vector<RunId>& runs() const { return runs_; }
+
+    void report(Banner& banner) const;
+
+private:
+    void add(const std::function<std::vector<Run>()>& read);
+
+    db::Store& store_;
+    QWidget* dialog_parent_;
+    std::vector<RunId> runs_;
+    std::size_t added_ = 0;
+    QStringList problems_;
+};
+
+} // namespace splitpoint::notebook
