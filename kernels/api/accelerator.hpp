@@ -18,8 +18,12 @@ public:
 class VendorOffload {
 public:
     virtual ~VendorOffload() = default;
+    virtual bool supports(Precision precision) const = 0;
     virtual void gemm(const Gemm& call, const HostOperands& operands, int tile) = 0;
 };
+
+/// The energy counter is read apart, as it is read often.
+enum class Sensors { state, energy };
 
 struct SensorReading {
     std::optional<double> clock_mhz;
@@ -51,6 +55,11 @@ public:
     /// Whether this device copies from `data` at full speed, as it does from its own pinned memory.
     virtual bool is_pinned(const std::byte* data) = 0;
 
+    /// Pinned host memory as a buffer that `gemm` may write to. Null where the device cannot address it.
+    virtual std::unique_ptr<Buffer> map_pinned(std::byte* /*data*/, std::int64_t /*bytes*/) {
+        return nullptr;
+    }
+
     virtual std::unique_ptr<Queue> make_queue(QueueUse use) = 0;
     virtual std::unique_ptr<Event> make_event(bool timed) = 0;
 
@@ -60,7 +69,7 @@ public:
     /// Null where the vendor has none.
     virtual std::unique_ptr<VendorOffload> make_vendor_offload() { return nullptr; }
 
-    virtual std::optional<SensorReading> read_sensors() { return std::nullopt; }
+    virtual std::optional<SensorReading> read_sensors(Sensors /*wanted*/) { return std::nullopt; }
 };
 
 } // namespace splitpoint::kernels

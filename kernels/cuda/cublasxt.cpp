@@ -1,0 +1,62 @@
+#include "kernels/cuda/cublasxt.hpp"
+
+#include "kernels/cuda/handles.hpp"
+
+#include <cublasXt.h>
+
+namespace splitpoint::kernels::cuda {
+namespace {
+
+class CublasXt final : public VendorOffload {
+public:
+    explicit CublasXt(int device) : device_(device) {
+        select(device);
+        cublasXtHandle_t handle = nullptr;
+        check(cublasXtCreate(&handle), "cublasXtCreate");
+        handle_.reset(handle);
+        check(cublasXtDeviceSelect(handle, 1, &device), "cublasXtDeviceSelect");
+    }
+
+    bool supports(Precision precision) const override {
+        return precision == Precision::f64 || precision == Precision::f32;
+    }
+
+    void gemm(const Gemm& call, const HostOperands& operands, int tile) override {
+        select(device_);
+        if (tile != tile_) {
+            check(cublasXtSetBlockDim(handle_.get(), tile), "cublasXtSetBlockDim");
+            tile_ = tile;
+        }
+        if (call.precision == Precision::f64) {
+            multiply<double>(cublasXtDgemm, call, operands);
+        } else {
+            multiply<float>(cublasXtSgemm, call, operands);
+        }
+    }
+
+private:
+    template <class T>
+    void multiply(auto routine, const Gemm& call, const HostOperands& operands) {
+        const auto alpha = static_cast<T>(call.alpha);
+        const auto beta = static_cast<T>(call.beta);
+        const auto& [a, b, c] = operands;
+        // Column-major, so it computes the transpose: C' = B' A'.
+        check(routine(handle_.get(), operation(call.transpose_b), operation(call.transpose_a), call.n, call.m,
+                      call.k, &alpha, reinterpret_cast<const T*>(b.data), b.stride,
+                      reinterpret_cast<const T*>(a.data), a.stride, &beta, reinterpret_cast<T*>(c.data),
+                      c.stride),
+              "cublasXtGemm");
+    }
+
+    int device_;
+    int tile_ = 0;
+    Handle<cublasXtHandle_t, cublasXtDestroy> handle_;
+};
+
+} // namespace
+
+std::unique_ptr<VendorOffload> create_cublasxt(int device) {
+    return std::make_unique<CublasXt>(device);
+}
+
+} // namespace splitpoint::kernels::cuda

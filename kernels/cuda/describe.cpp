@@ -1,0 +1,98 @@
+#include "kernels/cuda/describe.hpp"
+
+#include "kernels/cuda/handles.hpp"
+#include "kernels/cuda/nvml.hpp"
+
+#include <fmt/core.h>
+
+namespace splitpoint::kernels::cuda {
+namespace {
+
+std::string cuda_version(int encoded) {
+    return fmt::format("CUDA {}.{}", encoded / 1000, encoded % 1000 / 10);
+}
+
+std::string cublas_version() {
+    const auto part = [](libraryPropertyType property) {
+        int value = 0;
+        check(cublasGetProperty(property, &value), "cublasGetProperty");
+        return value;
+    };
+    return fmt::format("cuBLAS {}.{}.{}", part(MAJOR_VERSION), part(MINOR_VERSION), part(PATCH_LEVEL));
+}
+
+/// The most operations that one multiprocessor of a generation does in a cycle, matrix units included.
+std::map<Precision, double> flops_per_cycle(int major, int minor) {
+    const bool data_centre = major == 9 || major == 10 || (major >= 6 && major <= 8 && minor == 0);
+    const double half = major >= 10 ? 16384 : major == 9 ? 4096 : 2048;
+    return {{Precision::f64, !data_centre ? 16
+                             : major >= 9 ? 256
+                                          : 128},
+            {Precision::f32, 256},
+            {Precision::tf32, half / 2},
+            {Precision::f16, half},
+            {Precision::bf16, half}};
+}
+
+DeviceInfo describe(int index, int driver) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "cudaGetDeviceProperties");
+    int clock_khz = 0;
+    check(cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, index), "cudaDeviceGetAttribute");
+
+    DeviceInfo info;
+    info.id = fmt::format("cuda:{}", index);
+    info.name = properties.name;
+    info.memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem);
+    info.library = cublas_version();
+    info.kernel = fmt::format("sm_{}{}", properties.major, properties.minor);
+    info.pci_address = fmt::format("{:04x}:{:02x}:{:02x}.0", properties.pciDomainID, properties.pciBusID,
+                                   properties.pciDeviceID);
+    info.compute_units = properties.multiProcessorCount;
+
+    const NvmlDevice management(info.pci_address);
+    const std::string release = management.driver_version();
+    info.driver =
+        release.empty() ? cuda_version(driver) : fmt::format("{} ({})", release, cuda_version(driver));
+    info.link = management.link();
+    info.clock_mhz = static_cast<int>(management.max_clock_mhz().value_or(clock_khz / 1000));
+
+    for (const auto& [precision, flops] : flops_per_cycle(properties.major, properties.minor)) {
+        if (properties.major < 8 && (precision == Precision::tf32 || precision == Precision::bf16)) {
+            info.unsupported[precision] = "it needs compute capability 8.0 or later";
+        } else if (properties.major >= 5) {
+            info.peak_gflops[precision] = flops * info.compute_units * info.clock_mhz / 1e3;
+        }
+    }
+    return info;
+}
+
+} // namespace
+
+std::vector<DeviceInfo> describe_devices() {
+    int driver = 0;
+    check(cudaDriverGetVersion(&driver), "cudaDriverGetVersion");
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (driver == 0 || status == cudaErrorStubLibrary) {
+        throw DeviceError("no NVIDIA driver is installed");
+    }
+    if (status == cudaErrorInsufficientDriver) {
+        throw DeviceError(
+            fmt::format("the NVIDIA driver supports {}, and this build needs {}: update the driver",
+                        cuda_version(driver), cuda_version(CUDART_VERSION)));
+    }
+    if (status == cudaErrorNoDevice) {
+        throw DeviceError("the NVIDIA driver sees no GPU (CUDA_VISIBLE_DEVICES can hide one)");
+    }
+    check(status, "cudaGetDeviceCount");
+
+    std::vector<DeviceInfo> devices;
+    devices.reserve(count);
+    for (int index = 0; index < count; ++index) {
+        devices.push_back(describe(index, driver));
+    }
+    return devices;
+}
+
+} // namespace splitpoint::kernels::cuda

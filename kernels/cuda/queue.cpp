@@ -1,0 +1,160 @@
+#include "kernels/cuda/queue.hpp"
+
+#include "kernels/cuda/memory.hpp"
+#include "kernels/cuda/poison.hpp"
+
+namespace splitpoint::kernels::cuda {
+namespace {
+
+class CudaEvent final : public Event {
+public:
+    explicit CudaEvent(bool timed) {
+        cudaEvent_t event = nullptr;
+        check(cudaEventCreateWithFlags(&event, timed ? cudaEventDefault : cudaEventDisableTiming),
+              "cudaEventCreate");
+        event_.reset(event);
+    }
+
+    static cudaEvent_t of(Event& event) { return static_cast<CudaEvent&>(event).event_.get(); }
+
+    bool done() override {
+        const cudaError_t status = cudaEventQuery(event_.get());
+        if (status == cudaErrorNotReady) {
+            return false;
+        }
+        check(status, "cudaEventQuery");
+        return true;
+    }
+
+    void wait() override { check(cudaEventSynchronize(event_.get()), "cudaEventSynchronize"); }
+
+    double seconds_since(Event& earlier) override {
+        float milliseconds = 0;
+        check(cudaEventElapsedTime(&milliseconds, of(earlier), event_.get()), "cudaEventElapsedTime");
+        return milliseconds / 1e3;
+    }
+
+private:
+    Handle<cudaEvent_t, cudaEventDestroy> event_;
+};
+
+std::byte* address(const DeviceMatrix& matrix, std::int64_t element) {
+    return static_cast<CudaBuffer*>(matrix.buffer)->data() + matrix.offset * element;
+}
+
+struct Arithmetic {
+    cudaDataType stored;
+    cublasComputeType_t computed;
+};
+
+Arithmetic arithmetic_of(Precision precision) {
+    switch (precision) {
+    case Precision::f64:
+        return {CUDA_R_64F, CUBLAS_COMPUTE_64F};
+    case Precision::tf32:
+        return {CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32};
+    case Precision::f16:
+        return {CUDA_R_16F, CUBLAS_COMPUTE_32F};
+    case Precision::bf16:
+        return {CUDA_R_16BF, CUBLAS_COMPUTE_32F};
+    default:
+        return {CUDA_R_32F, CUBLAS_COMPUTE_32F};
+    }
+}
+
+class CudaQueue final : public Queue {
+public:
+    CudaQueue(int device, QueueUse use) : device_(device) {
+        cudaStream_t stream = nullptr;
+        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
+        stream_.reset(stream);
+        if (use == QueueUse::compute) {
+            cublasHandle_t blas = nullptr;
+            check(cublasCreate(&blas), "cublasCreate");
+            blas_.reset(blas);
+            check(cublasSetStream(blas, stream), "cublasSetStream");
+            // Partial sums of a 16-bit product stay in f32.
+            check(cublasSetMathMode(blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION),
+                  "cublasSetMathMode");
+        }
+    }
+
+    void upload(const Copy& copy) override {
+        move(address(copy.device, copy.element_bytes), copy.device.stride, copy.host.data, copy.host.stride,
+             copy, cudaMemcpyHostToDevice);
+    }
+
+    void download(const Copy& copy) override {
+        move(copy.host.data, copy.host.stride, address(copy.device, copy.element_bytes), copy.device.stride,
+             copy, cudaMemcpyDeviceToHost);
+    }
+
+    void gemm(const Gemm& call, const DeviceOperands& operands) override {
+        select(device_);
+        const auto [stored, computed] = arithmetic_of(call.precision);
+        const std::int64_t element = element_bytes(call.precision);
+        const auto alpha = static_cast<float>(call.alpha);
+        const auto beta = static_cast<float>(call.beta);
+        const bool wide = call.precision == Precision::f64;
+        // cuBLAS is column-major, where the same memory holds the transposes: C' = B' A'.
+        check(cublasGemmEx(blas_.get(), operation(call.transpose_b), operation(call.transpose_a),
+                           narrow<int>(call.n), narrow<int>(call.m), narrow<int>(call.k),
+                           wide ? static_cast<const void*>(&call.alpha) : &alpha,
+                           address(operands.b, element), stored, narrow<int>(operands.b.stride),
+                           address(operands.a, element), stored, narrow<int>(operands.a.stride),
+                           wide ? static_cast<const void*>(&call.beta) : &beta, address(operands.c, element),
+                           stored, narrow<int>(operands.c.stride), computed, CUBLAS_GEMM_DEFAULT),
+              "cublasGemmEx");
+    }
+
+    void poison(Buffer& buffer) override {
+        select(device_);
+        auto* words = reinterpret_cast<std::uint16_t*>(static_cast<CudaBuffer&>(buffer).data());
+        check(launch_poison(words, buffer.bytes() / 2, stream_.get()), "launching a CUDA kernel");
+    }
+
+    void record(Event& event) override {
+        select(device_);
+        check(cudaEventRecord(CudaEvent::of(event), stream_.get()), "cudaEventRecord");
+    }
+
+    void wait_for(Event& event) override {
+        select(device_);
+        check(cudaStreamWaitEvent(stream_.get(), CudaEvent::of(event), 0), "cudaStreamWaitEvent");
+    }
+
+    void finish() override { check(cudaStreamSynchronize(stream_.get()), "cudaStreamSynchronize"); }
+
+private:
+    void move(void* to, std::int64_t to_stride, const void* from, std::int64_t from_stride, const Copy& copy,
+              cudaMemcpyKind kind) {
+        select(device_);
+        const std::int64_t element = copy.element_bytes;
+        if (copy.rows == 1 || (to_stride == copy.columns && from_stride == copy.columns)) {
+            check(cudaMemcpyAsync(to, from, copy.rows * copy.columns * element, kind, stream_.get()),
+                  "cudaMemcpyAsync");
+        } else {
+            check(cudaMemcpy2DAsync(to, to_stride * element, from, from_stride * element,
+                                    copy.columns * element, copy.rows, kind, stream_.get()),
+                  "cudaMemcpy2DAsync");
+        }
+    }
+
+    int device_;
+    Handle<cudaStream_t, cudaStreamDestroy> stream_;
+    Handle<cublasHandle_t, cublasDestroy_v2> blas_;
+};
+
+} // namespace
+
+std::unique_ptr<Queue> create_queue(int device, QueueUse use) {
+    select(device);
+    return std::make_unique<CudaQueue>(device, use);
+}
+
+std::unique_ptr<Event> create_event(int device, bool timed) {
+    select(device);
+    return std::make_unique<CudaEvent>(timed);
+}
+
+} // namespace splitpoint::kernels::cuda
