@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/schedule/recipe.hpp"
+
+namespace splitpoint::schedule {
+
+/// What an accelerator's commands cost, for one precision and one way of reaching host memory.
+struct Costs {
+    double flops_per_s = 0; ///< Of `effective_flops`.
+    double upload_bytes_per_s = 0;
+    double download_bytes_per_s = 0;
+    double duplex = 1;    ///< The fraction of its rate that each direction keeps while both run.
+    double command_s = 0; ///< The least that a command takes.
+    double fixed_s = 0;   ///< Once for each execution.
+};
+
+/// Operations plus the work that a thin block wastes on partly filled tiles and on passing over C. GPU
+/// libraries behave as if every dimension were about this much longer.
+inline double effective_flops(double m, double n, double k) {
+    constexpr double edge = 64;
+    return 2 * (m + edge) * (n + edge) * (k + edge);
+}
+
+/// A step's duration when nothing else runs.
+double seconds_alone(const Step& step, const Gemm& product, const Costs& costs);
+
+/// A program's duration, with the two directions of the link and the compute units working side by side.
+double simulate(const Program& program, const Gemm& product, const Costs& costs);
+
+} // namespace splitpoint::schedule

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/schedule/planner.hpp"
+#include "engine/schedule/range_set.hpp"
+
+namespace splitpoint::schedule {
+
+/// Plans every form but `blocks`. "Along" is the direction in which strips follow each other (rows, or
+/// columns when the recipe says so), and "across" is the other one.
+class StripPlanner final : public Planner {
+public:
+    StripPlanner(const Gemm& product, const Rect& outer, const Recipe& recipe);
+
+    void append(const Rect& rect, Program& program) override;
+
+private:
+    /// Uploads the held operand and accumulates `lead` over all slabs but the last, which it returns.
+    Range accumulate_lead(const Range& lead, const Range& across, std::span<const Range> missing,
+                          Program& program);
+    std::int64_t strip_at(std::int64_t position) const;
+    void add(Action action, Operand operand, const Range& along, const Range& across, const Range& k,
+             Program& program);
+
+    Gemm product_;
+    Rect outer_;
+    Recipe recipe_;
+    Operand streamed_;
+    Operand held_;
+    RangeSet streamed_up_;
+    RangeSet held_up_;
+    int strips_ = 0;
+};
+
+} // namespace splitpoint::schedule
