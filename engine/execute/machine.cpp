@@ -1,0 +1,50 @@
+#include "engine/execute/machine.hpp"
+
+#include "engine/detect/detect.hpp"
+
+namespace splitpoint::execute {
+namespace {
+
+/// More threads than this do not copy faster: memory and the link are full by then.
+constexpr int useful_stagers = 14;
+
+} // namespace
+
+CoreDivision divide_cores(std::span<const Core> allowed, const Allowance& allowance, int accelerators) {
+    if (std::ssize(allowed) != allowance.usable_cores ||
+        allowance.threads + accelerators > std::ssize(allowed)) {
+        return {};
+    }
+    return {{allowed.end() - accelerators, allowed.end()}, {allowed.begin(), allowed.end() - accelerators}};
+}
+
+Machine::Machine(std::vector<kernels::Device> devices, const Allowance& allowance)
+    : accelerators_(static_cast<int>(
+          std::ranges::count_if(devices, [](const kernels::Device& device) { return !device.processor; }))),
+      threads_(allowance.threads), worker_cores_(default_threads(allowance.usable_cores, accelerators_)) {
+    CoreDivision cores = divide_cores(allowed_cores(), allowance, accelerators_);
+    std::vector<std::vector<Core>> bindings;
+    for (kernels::Device& device : devices) {
+        Unit& unit = units_.emplace_back(Unit{std::move(device.info), std::move(device.processor)});
+        bindings.push_back(cores.workers);
+        if (unit.processor) {
+            continue;
+        }
+        if (!cores.feeders.empty()) {
+            bindings.back() = {cores.feeders.back()};
+            cores.feeders.pop_back();
+        }
+        std::int64_t cap = allowance.device_memory_bytes;
+        if (unit.info.shares_cpu_cores) {
+            // Its memory is the host's, which the operands need too.
+            const std::int64_t spare = available_memory_bytes() / 4 / accelerators_;
+            cap = cap == 0 ? spare : std::min(cap, spare);
+        }
+        const int stagers = std::clamp(worker_cores_ / accelerators_, 1, useful_stagers);
+        unit.station = std::make_unique<Station>(std::move(device.accelerator), cap, stagers, cores.workers);
+    }
+    drivers_ = std::make_unique<Crew>(bindings);
+    helpers_ = std::make_unique<Crew>(std::vector<std::vector<Core>>(std::min(allowance.usable_cores, 32)));
+}
+
+} // namespace splitpoint::execute
