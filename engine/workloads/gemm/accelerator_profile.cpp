@@ -1,0 +1,158 @@
+#include "engine/workloads/gemm/accelerator_profile.hpp"
+
+#include "engine/analysis/statistics.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/workloads/gemm/calibration.hpp"
+#include "engine/workloads/workload.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <deque>
+
+namespace splitpoint::workloads::gemm {
+
+using schedule::Form;
+using schedule::Recipe;
+
+namespace {
+
+constexpr double raced_below_s = 0.0012;
+constexpr int race_rounds = 9;
+/// Beyond this, a kernel's scattered writes across the link cost more than the copy that they save.
+constexpr std::int64_t most_direct_bytes = 2 << 20;
+
+/// Copying threads compete for memory, so their rate grows as about the root of their number.
+schedule::Costs with_stagers(schedule::Costs costs, double fraction_of_threads) {
+    costs.upload_bytes_per_s *= std::sqrt(fraction_of_threads);
+    costs.download_bytes_per_s *= std::sqrt(fraction_of_threads);
+    return costs;
+}
+
+} // namespace
+
+AcceleratorProfile::AcceleratorProfile(const Site& site, bool resident)
+    : site_(site), resident_(resident), costs_(calibrate(site)) {}
+
+Assignment AcceleratorProfile::assign(const schedule::Region& region, int stagers) const {
+    return candidates(region, stagers).front();
+}
+
+Assignment AcceleratorProfile::assign_by_trial(const schedule::Region& region, int stagers) const {
+    std::vector<Assignment> field = candidates(region, stagers);
+    const double best_s = field.front().predicted_s;
+    std::erase_if(field, [&](const Assignment& each) { return each.predicted_s > 2 * best_s; });
+    if (best_s > raced_below_s || field.size() == 1 || site_.unit().info.shares_cpu_cores) {
+        return field.front();
+    }
+    std::deque<AcceleratorPart> parts;
+    for (const Assignment& each : field) {
+        parts.emplace_back(site_, each, region);
+    }
+    std::vector<std::vector<double>> times(field.size());
+    for (int round = 0; round < race_rounds; ++round) {
+        for (std::size_t index = 0; index < field.size(); ++index) {
+            times[index].push_back(execute::launch_alone(site_.machine, site_.device, parts[index]).seconds);
+        }
+    }
+    const auto median = [](const std::vector<double>& each) { return analysis::median(each); };
+    return field[std::ranges::min_element(times, {}, median) - times.begin()];
+}
+
+Assignment AcceleratorProfile::assign_for_claims(int stagers) const {
+    const std::vector<Assignment> field = candidates({site_.result()}, stagers);
+    // A single queue could not overlap one claim with the next.
+    const auto suited = std::ranges::find_if(field, [](const Assignment& each) {
+        return each.recipe.form != Form::serial && each.recipe.form != Form::direct;
+    });
+    return suited == field.end() ? field.front() : *suited;
+}
+
+DeviceCost AcceleratorProfile::summary() const {
+    const Assignment whole = assign({site_.result()}, site_.station().most_stagers());
+    const schedule::Costs& costs = resident_ ? costs_.begin()->second : costs_.at(whole.route);
+    const schedule::Step multiply{.block = schedule::whole_of(site_.product)};
+    return {.gflops = multiply.block.flops() / schedule::seconds_alone(multiply, site_.product, costs) / 1e9,
+            .upload_bytes_per_s = costs.upload_bytes_per_s,
+            .download_bytes_per_s = costs.download_bytes_per_s,
+            .fixed_s = costs.fixed_s + costs.command_s};
+}
+
+std::vector<Assignment> AcceleratorProfile::candidates(const schedule::Region& region, int stagers) const {
+    std::vector<Assignment> field;
+    for (const auto& [route, calibrated] : costs_) {
+        const bool staged = route == Route::staged && !resident_;
+        const schedule::Costs costs =
+            staged ? with_stagers(calibrated, 1.0 * stagers / site_.station().most_stagers()) : calibrated;
+        for (const Recipe& recipe : recipes(region, route, costs)) {
+            field.push_back({.route = resident_ ? unaided_route(site_) : route,
+                             .recipe = recipe,
+                             .stagers = staged ? stagers : 0,
+                             .predicted_s = schedule::predict(site_.product, region, recipe, costs)});
+        }
+    }
+    if (field.empty()) {
+        throw Unsuitable(
+            fmt::format("{} in the {} that {} may use",
+                        resident_ ? "resident operands do not fit" : "this size cannot even be streamed",
+                        format_bytes(site_.station().limits().total_bytes), site_.unit().info.id));
+    }
+    std::ranges::stable_sort(field, {}, &Assignment::predicted_s);
+    return field;
+}
+
+std::vector<Recipe> AcceleratorProfile::recipes(const schedule::Region& region, Route route,
+                                                const schedule::Costs& costs) const {
+    const kernels::Gemm& product = site_.product;
+    const int lanes = site_.station().compute_lanes();
+    std::vector<Recipe> found;
+    const auto offer = [&](const Recipe& recipe) {
+        if (std::ranges::count(found, recipe) == 0 && fits(region.outer, recipe)) {
+            found.push_back(recipe);
+        }
+    };
+    if (resident_) {
+        offer({.form = Form::resident});
+        return found;
+    }
+    if (route != Route::staged) {
+        offer({.form = Form::serial});
+    }
+    const auto result = execute::extent_of(product, site_.host, schedule::Operand::c);
+    if (route == Route::pinned && product.beta == 0 &&
+        region.area() * kernels::element_bytes(product.precision) <= most_direct_bytes &&
+        site_.station().accelerator().map_pinned(result.data(), std::ssize(result))) {
+        offer({.form = Form::direct});
+    }
+    // A GPU's driver blocks when it is handed pageable memory, so strips would not overlap.
+    const bool overlaps = route != Route::driver || site_.unit().info.shares_cpu_cores;
+    if (overlaps && site_.station().limits().admit(schedule::layout_of(product, region.outer, {}))) {
+        offer(schedule::tune_strips(product, region, costs, lanes));
+        for (const int count : {2, 3, 4, 8}) {
+            offer(schedule::equal_strips(product, region.outer, count, lanes));
+        }
+    }
+    if (found.empty()) {
+        if (const auto blocks = out_of_core(region.outer, costs)) {
+            found.push_back(*blocks);
+        }
+    }
+    return found;
+}
+
+std::optional<Recipe> AcceleratorProfile::out_of_core(const schedule::Rect& outer,
+                                                      const schedule::Costs& costs) const {
+    // The library's working memory depends on the blocks, so they shrink until both fit.
+    for (auto limits = site_.station().limits();; limits.total_bytes -= limits.total_bytes / 4) {
+        const auto recipe = schedule::tune_blocks(site_.product, outer, costs, limits);
+        if (!recipe || fits(outer, *recipe)) {
+            return recipe;
+        }
+    }
+}
+
+bool AcceleratorProfile::fits(const schedule::Rect& outer, const Recipe& recipe) const {
+    return site_.station().admits(execute::footprint_of(site_.station(), site_.product, outer, recipe));
+}
+
+} // namespace splitpoint::workloads::gemm

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/types/study.hpp"
+#include "engine/workloads/gemm/accelerator_part.hpp"
+
+#include <map>
+
+namespace splitpoint::workloads::gemm {
+
+/// Chooses how one accelerator goes through a piece of one product, and predicts its time.
+class AcceleratorProfile {
+public:
+    AcceleratorProfile(const Site& site, bool resident);
+
+    /// Whether the number of staging threads matters to it.
+    bool may_stage() const { return !resident_ && costs_.contains(Route::staged); }
+
+    /// The fastest by simulation. Throws Unsuitable if nothing fits in the device's memory.
+    Assignment assign(const schedule::Region& region, int stagers) const;
+
+    /// As `assign`, but a product of a millisecond or so is decided by latencies that only a trial shows, so
+    /// the likely candidates are raced.
+    Assignment assign_by_trial(const schedule::Region& region, int stagers) const;
+
+    /// For rectangles that arrive one by one from anywhere in C.
+    Assignment assign_for_claims(int stagers) const;
+
+    DeviceCost summary() const;
+
+private:
+    /// Fastest first; never empty.
+    std::vector<Assignment> candidates(const schedule::Region& region, int stagers) const;
+    std::vector<schedule::Recipe> recipes(const schedule::Region& region, Route route,
+                                          const schedule::Costs& costs) const;
+    std::optional<schedule::Recipe> out_of_core(const schedule::Rect& outer,
+                                                const schedule::Costs& costs) const;
+    bool fits(const schedule::Rect& outer, const schedule::Recipe& recipe) const;
+
+    Site site_;
+    bool resident_;
+    std::map<Route, schedule::Costs> costs_;
+};
+
+} // namespace splitpoint::workloads::gemm

@@ -1,0 +1,146 @@
+#include "engine/workloads/gemm/divider.hpp"
+
+#include "engine/plan/names.hpp"
+#include "engine/workloads/workload.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace splitpoint::workloads::gemm {
+
+using schedule::Region;
+
+namespace {
+
+/// Even steps, and finer ones towards both ends, where an unequal pair has its optimum.
+std::set<double> modelled_shares() {
+    std::set<double> shares;
+    for (int step = 0; step <= 32; ++step) {
+        shares.insert(step / 32.0);
+    }
+    for (const int thousandths : {1, 2, 4, 6, 9, 12, 16, 20, 25, 39, 47}) {
+        shares.insert({thousandths / 1000.0, (1000 - thousandths) / 1000.0});
+    }
+    return shares;
+}
+
+/// `min_element` would work out the cost of the best so far again at every step.
+Staffing cheapest(const std::vector<Staffing>& options, const std::function<double(const Staffing&)>& cost) {
+    if (options.size() == 1) {
+        return options.front();
+    }
+    std::vector<double> costs(options.size());
+    std::ranges::transform(options, costs.begin(), cost);
+    return options[std::ranges::min_element(costs) - costs.begin()];
+}
+
+} // namespace
+
+Divider::Divider(execute::Machine& machine, const kernels::Gemm& product, const kernels::HostOperands& host,
+                 bool resident)
+    : machine_(machine), product_(product), host_(host), resident_(resident) {}
+
+Site Divider::site(std::size_t device) const {
+    const kernels::DeviceInfo& info = machine_[device].info;
+    if (const auto lack = info.unsupported.find(product_.precision); lack != info.unsupported.end()) {
+        throw Unsuitable(
+            fmt::format("{} cannot compute in {}: {}", info.id, name_of(lack->first), lack->second));
+    }
+    return {machine_, device, product_, host_};
+}
+
+const ProcessorProfile& Divider::processor(std::size_t device) {
+    return processors_.try_emplace(device, site(device)).first->second;
+}
+
+const AcceleratorProfile& Divider::accelerator(std::size_t device) {
+    return accelerators_.try_emplace(device, site(device), resident_).first->second;
+}
+
+std::vector<Region> Divider::regions(std::span<const double> shares) const {
+    return schedule::partition(product_.m, product_.n, shares);
+}
+
+std::vector<Staffing> Divider::staffings(std::span<const Region> regions) {
+    int staging = 0;
+    int most = 1;
+    bool processor_works = false;
+    for (std::size_t device = 0; device < regions.size(); ++device) {
+        if (regions[device].area() > 0 && machine_[device].processor) {
+            processor_works = true;
+        } else if (regions[device].area() > 0 && accelerator(device).may_stage()) {
+            ++staging;
+            most = machine_[device].station->most_stagers();
+        }
+    }
+    if (staging == 0 || !processor_works) {
+        return {{machine_.threads(), most}};
+    }
+    // BLAS threads wait for each other by spinning, so they must not share cores with staging threads.
+    std::vector<Staffing> options;
+    for (int stagers = most; stagers >= 1; stagers = stagers * 3 / 4) {
+        options.push_back(
+            {std::clamp(machine_.worker_cores() - staging * stagers, 1, machine_.threads()), stagers});
+    }
+    return options;
+}
+
+Staffing Divider::staff(std::span<const Region> regions) {
+    return cheapest(staffings(regions), [&](const Staffing& staffing) { return predict(regions, staffing); });
+}
+
+Staffing Divider::staff_for_claims() {
+    const std::vector<Region> all(machine_.size(), Region{{{0, product_.m}, {0, product_.n}}});
+    return cheapest(staffings(all), [&](const Staffing& staffing) {
+        double rate = 0;
+        for (std::size_t device = 0; device < all.size(); ++device) {
+            rate += 1 / seconds_for(device, all[device], staffing);
+        }
+        return 1 / rate;
+    });
+}
+
+double Divider::seconds_for(std::size_t device, const Region& region, const Staffing& staffing) {
+    if (machine_[device].station) {
+        return region.area() == 0 ? 0 : accelerator(device).assign(region, staffing.stagers).predicted_s;
+    }
+    double seconds = 0;
+    for (const schedule::Rect& rect : region.rects()) {
+        seconds += processor(device).seconds_for(rect, staffing.threads);
+    }
+    return seconds;
+}
+
+double Divider::predict(std::span<const Region> regions, const Staffing& staffing) {
+    double longest_s = 0;
+    // Devices on the CPU's cores cannot be faster than those cores do all of their work.
+    double shared_cores_s = 0;
+    for (std::size_t device = 0; device < regions.size(); ++device) {
+        const double seconds = seconds_for(device, regions[device], staffing);
+        longest_s = std::max(longest_s, seconds);
+        if (machine_[device].info.shares_cpu_cores) {
+            shared_cores_s += seconds;
+        } else if (machine_[device].processor) {
+            const int cores = machine_.worker_cores() + machine_.accelerators();
+            shared_cores_s += seconds * std::min(1.0, 1.0 * staffing.threads / cores);
+        }
+    }
+    return std::max(longest_s, shared_cores_s);
+}
+
+Model Divider::model() {
+    Model model;
+    for (std::size_t device = 0; device < machine_.size(); ++device) {
+        model.devices.push_back(machine_[device].processor ? processor(device).summary()
+                                                           : accelerator(device).summary());
+    }
+    const std::set<double> wanted = modelled_shares();
+    for (const double share : wanted) {
+        const std::vector<Region> pieces = regions(std::array{1 - share, share});
+        model.curve.push_back({share, predict(pieces, staff(pieces))});
+    }
+    return model;
+}
+
+} // namespace splitpoint::workloads::gemm

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/workloads/workload.hpp"
+
+/// C = alpha op(A) op(B) + beta C, divided among devices by pieces of C.
+namespace splitpoint::workloads::gemm {
+
+void resolve(Plan& plan);
+std::unique_ptr<Problem> make_problem(const Plan& plan, const Shape& shape, execute::Machine& machine);
+
+} // namespace splitpoint::workloads::gemm

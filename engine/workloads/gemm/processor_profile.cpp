@@ -1,0 +1,60 @@
+#include "engine/workloads/gemm/processor_profile.hpp"
+
+#include "engine/workloads/gemm/processor_part.hpp"
+#include "engine/workloads/gemm/timing.hpp"
+
+#include <cmath>
+
+namespace splitpoint::workloads::gemm {
+namespace {
+
+/// Beyond a piece that takes this long, time is proportional to area.
+constexpr double long_enough_s = 0.012;
+
+/// A thin piece packs as much of A or B as one that is about this much wider.
+double packed_area(const schedule::Rect& rect) {
+    constexpr double edge = 16;
+    return (rect.rows.size() + edge) * (rect.columns.size() + edge);
+}
+
+} // namespace
+
+ProcessorProfile::ProcessorProfile(const Site& site) : site_(site) {
+    const schedule::Rect whole = site.result();
+    for (std::int64_t area = 256;; area *= 4) {
+        const double share = std::min(1.0, static_cast<double>(area) / static_cast<double>(whole.area()));
+        // The corner that a split of this share would give the CPU.
+        const std::array shares{1 - share, share};
+        const schedule::Rect corner =
+            share > 0.5 ? whole : schedule::partition(site.product.m, site.product.n, shares)[1].outer;
+        if (!timed_.empty() && packed_area(corner) <= timed_.back().area) {
+            continue;
+        }
+        ProcessorPart part(site, site.machine.threads(), std::vector{corner});
+        timed_.push_back({packed_area(corner), typical_seconds(site, part, 0.005)});
+        if (corner == whole || timed_.back().seconds > long_enough_s) {
+            return;
+        }
+    }
+}
+
+double ProcessorProfile::seconds_for(const schedule::Rect& rect, int threads) const {
+    const double area = packed_area(rect);
+    const auto above = std::ranges::lower_bound(timed_, area, {}, &Timed::area);
+    double seconds = timed_.back().seconds * area / timed_.back().area;
+    if (above == timed_.begin()) {
+        seconds = above->seconds;
+    } else if (above != timed_.end()) {
+        const Timed& below = *(above - 1);
+        seconds = std::lerp(below.seconds, above->seconds, (area - below.area) / (above->area - below.area));
+    }
+    return seconds * site_.machine.threads() / threads;
+}
+
+DeviceCost ProcessorProfile::summary() const {
+    const double seconds = seconds_for(site_.result(), site_.machine.threads());
+    return {.gflops = schedule::whole_of(site_.product).flops() / seconds / 1e9,
+            .fixed_s = timed_.front().seconds};
+}
+
+} // namespace splitpoint::workloads::gemm

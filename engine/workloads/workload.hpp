@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/execute/launch.hpp"
+#include "engine/types/study.hpp"
+
+#include <stdexcept>
+
+namespace splitpoint::workloads {
+
+using execute::Execution;
+using execute::Purpose;
+
+/// This machine cannot run a setting, which is no fault. The point is skipped with this message.
+class Unsuitable : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// One setting, ready to be executed any number of times.
+class Trial {
+public:
+    virtual ~Trial() = default;
+    virtual Execution execute(Purpose purpose) = 0;
+
+    /// The tile size that a baseline settled on.
+    virtual int tile() const { return 0; }
+};
+
+struct Check {
+    std::optional<double> error;      ///< Relative, of the whole result; absent if that is not finite.
+    std::optional<std::string> fault; ///< What is wrong, and where.
+};
+
+/// One size of a workload, with its operands in memory. Trials must not outlive it.
+class Problem {
+public:
+    virtual ~Problem() = default;
+
+    virtual double flops() const = 0;
+    virtual std::unique_ptr<Trial> prepare(const Setting& setting) = 0;
+
+    /// Judges the result of the latest execution, which had Purpose::check.
+    virtual Check verify() = 0;
+
+    /// What every point of this size must be labelled with.
+    virtual std::vector<Warning> labels() const = 0;
+
+    /// Calibrates a machine of two devices, and predicts every share.
+    virtual Model model() = 0;
+
+    virtual Reuse measure_reuse() = 0;
+    virtual void write_result(const std::string& path) = 0;
+};
+
+struct Workload {
+    /// Completes a plan from its operand files. Throws InputError; reads only their headers.
+    void (*resolve)(Plan& plan);
+    double (*flops)(const Shape& shape);
+    std::unique_ptr<Problem> (*make_problem)(const Plan& plan, const Shape& shape, execute::Machine& machine);
+};
+
+/// Throws InputError for an unknown name.
+const Workload& workload_named(const std::string& name);
+
+} // namespace splitpoint::workloads
