@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/execute/machine.hpp"
+#include "engine/types/events.hpp"
+#include "kernels/loader/backends.hpp"
+
+namespace splitpoint::measure {
+
+/// Decides whether a plan can run here, and fills in its devices, threads and size. Throws InputError, with
+/// the quick checks first: nothing is allocated, and no driver starts before it must.
+event::Started admit(Plan plan, kernels::Backends& backends);
+
+/// Opens the devices of an admitted plan.
+std::unique_ptr<execute::Machine> open_machine(const event::Started& admitted, kernels::Backends& backends);
+
+} // namespace splitpoint::measure

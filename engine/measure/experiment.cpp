@@ -1,0 +1,178 @@
+#include "engine/measure/experiment.hpp"
+
+#include "engine/analysis/prediction.hpp"
+#include "engine/execute/clock.hpp"
+#include "engine/measure/sampler.hpp"
+#include "engine/measure/search.hpp"
+#include "engine/measure/sensors.hpp"
+#include "engine/plan/expand.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/limits.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+namespace splitpoint::measure {
+namespace {
+
+/// A search samples for as long as this many executions of the best share take, or this many seconds.
+constexpr double search_executions = 50;
+constexpr double shortest_search_s = 0.3;
+
+class SizeRun {
+public:
+    SizeRun(Context& context, const Shape& shape, workloads::Problem& problem, Pace& pace)
+        : context_(context), problem_(problem), sampler_(context, problem, pace),
+          settings_(settings_for(context.plan, shape)), study_{.shape = shape} {}
+
+    void run() {
+        const Plan& plan = context_.plan;
+        const double start_s = context_.now_s();
+        if (plan.devices.size() == 2 && std::ranges::count(plan.strategies, Strategy::static_split) > 0) {
+            attempt("no-model", "No prediction", [&] { study_.model = problem_.model(); });
+        }
+        const bool searches = plan.goal == Goal::find;
+        sampler_.expect(settings_.size() + (searches ? limits::find_shares : 0), predicted_round_s(),
+                        context_.now_s() - start_s);
+        const double budget_s = searches ? find() : plan.budget_s;
+        for (const Setting& setting : settings_) {
+            sampler_.add(setting);
+        }
+        sampler_.converge(budget_s);
+        sampler_.conclude(budget_s / 2);
+        if (plan.reuse) {
+            attempt("no-reuse", "Reuse was not measured", [&] { study_.reuse = problem_.measure_reuse(); });
+        }
+    }
+
+private:
+    /// Adds to the study. The points do not depend on it, so a failure is only a warning.
+    void attempt(const char* code, const char* loss, const std::function<void()>& action) {
+        try {
+            action();
+            context_.emit(study_);
+        } catch (const std::exception& error) {
+            context_.emit(Warning{
+                code, fmt::format("{} at size {}: {}.", loss, format_shape(study_.shape), error.what())});
+        }
+    }
+
+    double predicted_round_s() const {
+        if (!study_.model) {
+            return 0;
+        }
+        const double best_s = analysis::predicted_best(*study_.model)->seconds;
+        double round_s = context_.plan.goal == Goal::find ? limits::find_shares * best_s : 0;
+        for (const Setting& setting : settings_) {
+            round_s +=
+                setting.shares.empty() ? best_s : analysis::predict(*study_.model, setting.shares[1]).value();
+        }
+        return round_s;
+    }
+
+    /// Returns the time for sampling what it has found.
+    double find() {
+        const Probe probe = [&](double share) -> std::optional<Sighting> {
+            const bool splits = share > 0 && share < 1;
+            const Point& point =
+                sampler_.add({.shape = study_.shape,
+                              .shares = shares_per_device({share}, 2),
+                              .order = splits ? context_.plan.launch_orders[0] : LaunchOrder::listed},
+                             3);
+            if (!is_usable(point)) {
+                return std::nullopt;
+            }
+            return Sighting{point.timing->median_s, {point.work[0].finish_s, point.work[1].finish_s}};
+        };
+        if (!study_.model) {
+            // One device cannot be calibrated. Its point will say why, and the other one still has an answer.
+            probe(0);
+            probe(1);
+            return context_.plan.budget_s;
+        }
+        search(*study_.model, probe);
+        const double best_s = analysis::predicted_best(*study_.model)->seconds;
+        return std::min(context_.plan.budget_s, std::max(search_executions * best_s, shortest_search_s));
+    }
+
+    Context& context_;
+    workloads::Problem& problem_;
+    Sampler sampler_;
+    std::vector<Setting> settings_;
+    Study study_;
+};
+
+void multiply(Context& context, workloads::Problem& problem) {
+    const Plan& plan = context.plan;
+    Setting setting{.shape = plan.sizes.front(), .order = plan.launch_orders.front()};
+    double share = 0;
+    if (plan.shares.empty() && plan.devices.size() == 2) {
+        try {
+            share = analysis::predicted_best(problem.model())->share;
+        } catch (const workloads::Unsuitable&) {
+            share = context.gauges[0].info.unsupported.contains(plan.precision) ? 1 : 0;
+        }
+    }
+    setting.shares =
+        shares_per_device(plan.shares.empty() ? Shares{share} : plan.shares.front(), plan.devices.size());
+    Subject subject(context, problem, setting);
+    subject.start(0);
+    if (subject.is_alive()) {
+        problem.write_result(plan.output_file);
+    }
+    subject.publish();
+}
+
+void fail_size(Context& context, const Shape& shape, const std::string& cause) {
+    std::vector<Setting> settings = settings_for(context.plan, shape);
+    if (context.plan.goal == Goal::find) {
+        settings.push_back({.shape = shape, .shares = {0, 1}});
+    }
+    for (const Setting& setting : settings) {
+        context.emit(failed_point(context, setting, cause));
+    }
+}
+
+} // namespace
+
+void run_experiment(Context& context, const ProblemMaker& make_problem, double (*flops)(const Shape&)) {
+    const Plan& plan = context.plan;
+    if (plan.goal == Goal::multiply) {
+        multiply(context, *make_problem(plan.sizes.front()));
+        return;
+    }
+    for (const Warning& warning : sharing_warnings(context)) {
+        context.emit(warning);
+    }
+    std::vector<double> work(plan.sizes.size());
+    std::ranges::transform(plan.sizes, work.begin(), flops);
+    Pace pace(context, std::move(work));
+    for (std::size_t index = 0; index < plan.sizes.size(); ++index) {
+        pace.begin_size(index);
+        std::unique_ptr<workloads::Problem> problem;
+        try {
+            problem = make_problem(plan.sizes[index]);
+        } catch (const InputError&) {
+            throw;
+        } catch (const std::exception& error) {
+            fail_size(context, plan.sizes[index], error.what());
+            continue;
+        }
+        SizeRun(context, plan.sizes[index], *problem, pace).run();
+    }
+}
+
+Context make_context(const Plan& plan, execute::Machine& machine, std::function<void(const Event&)> emit) {
+    Context context{.plan = plan, .now_s = execute::now_s, .emit = std::move(emit)};
+    for (execute::Unit& unit : machine) {
+        Gauge& gauge = context.gauges.emplace_back(Gauge{unit.info});
+        if (unit.station) {
+            gauge.read = [&unit](kernels::Sensors wanted) {
+                return unit.station->accelerator().read_sensors(wanted);
+            };
+        }
+    }
+    return context;
+}
+
+} // namespace splitpoint::measure

@@ -1,0 +1,153 @@
+#include "engine/measure/search.hpp"
+
+#include "engine/analysis/prediction.hpp"
+#include "engine/plan/limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace splitpoint::measure {
+namespace {
+
+constexpr double ruled_out_factor = 4;
+constexpr double always_affordable_s = 0.05;
+constexpr double least_share = 0.001;
+constexpr double trusted_error = 0.1;
+constexpr int balancing_steps = 2;
+
+double minor_of(double share) {
+    return std::min(share, 1 - share);
+}
+
+/// Shares that users can type: half percents, and thousandths near the ends.
+double rounded(double share) {
+    const double steps = minor_of(share) < 0.1 ? 1000 : 200;
+    return std::clamp(std::round(share * steps) / steps, least_share, 1 - least_share);
+}
+
+class Search {
+public:
+    Search(const Model& model, const Probe& probe) : model_(model), probe_(probe) {}
+
+    void run() {
+        const double best_s = analysis::predicted_best(model_)->seconds;
+        const double stronger = predicted(1) <= predicted(0) ? 1 : 0;
+        visit(stronger);
+        if (!seen_[stronger] ||
+            predicted(1 - stronger) < std::max(ruled_out_factor * best_s, always_affordable_s)) {
+            visit(1 - stronger);
+        }
+        double share = rounded(predicted_balance());
+        for (int step = 0; visit(share) && seen_[share] && step < balancing_steps; ++step) {
+            share = rounded(balance_from(share, *seen_[share]));
+        }
+        for (bool went_on = true; went_on;) {
+            went_on = (is_surprising() && visit(middle_of_widest_gap())) || visit_a_neighbour();
+        }
+    }
+
+private:
+    double predicted(double share) const { return analysis::predict(model_, share).value(); }
+
+    /// Returns false if there is no probe left, or one has been made too near for this one to tell anything.
+    bool visit(double share) {
+        const bool is_near = std::ranges::any_of(seen_, [&](const auto& other) {
+            return std::abs(other.first - share) <= std::min(0.004, 0.12 * minor_of(share));
+        });
+        if (is_near || std::ssize(seen_) == limits::find_shares) {
+            return false;
+        }
+        seen_[share] = probe_(share);
+        return true;
+    }
+
+    /// The model's best split. Where that is flat, the one that gives the weaker device the most, since only
+    /// a split that uses it can gain anything.
+    double predicted_balance() const {
+        const std::vector<Prediction> splits(model_.curve.begin() + 1, model_.curve.end() - 1);
+        const Prediction lowest = std::ranges::min(splits, {}, &Prediction::seconds);
+        double share = lowest.share;
+        for (const Prediction& other : splits) {
+            if (other.seconds < 1.005 * lowest.seconds && minor_of(other.share) > minor_of(share)) {
+                share = other.share;
+            }
+        }
+        return share;
+    }
+
+    static double balance_from(double share, const Sighting& sighting) {
+        const double first_rate = (1 - share) / sighting.finish_s[0];
+        const double second_rate = share / sighting.finish_s[1];
+        const double balance = second_rate / (first_rate + second_rate);
+        return std::isfinite(balance) ? balance : share; // A tiny problem may leave a device nothing.
+    }
+
+    std::optional<double> best_split() const {
+        std::optional<double> best;
+        for (const auto& [share, sighting] : seen_) {
+            if (sighting && minor_of(share) > 0 && (!best || sighting->seconds < seen_.at(*best)->seconds)) {
+                best = share;
+            }
+        }
+        return best;
+    }
+
+    /// The nearest untried step to either side of the best split, first towards the device that finished
+    /// early.
+    bool visit_a_neighbour() {
+        const auto best = best_split();
+        if (!best) {
+            return false;
+        }
+        const auto& finish_s = seen_[*best]->finish_s;
+        const double step = (finish_s[0] > finish_s[1] ? 1 : -1) * std::min(0.3 * minor_of(*best), 0.03);
+        return std::ranges::any_of(std::array{1.0, -1.0, 2.0, -2.0},
+                                   [&](double steps) { return visit(rounded(*best + steps * step)); });
+    }
+
+    /// Whether the splits so far depart from the model's shape. A common factor is no surprise.
+    bool is_surprising() const {
+        std::vector<double> ratios;
+        for (const auto& [share, sighting] : seen_) {
+            if (sighting) {
+                ratios.push_back(sighting->seconds / predicted(share));
+            }
+        }
+        // Neighbours come first, and the last probe is kept for a neighbour of whatever turns up.
+        const bool has_turn = std::ssize(seen_) >= 4 && std::ssize(seen_) < limits::find_shares - 1;
+        return has_turn && !ratios.empty() &&
+               std::ranges::max(ratios) > (1 + trusted_error) * std::ranges::min(ratios);
+    }
+
+    /// The share farthest from every probe, among those that the model does not put far behind the best seen.
+    double middle_of_widest_gap() const {
+        const double best = best_split().value_or(0.5);
+        const double bound_s = (1 + 2 * trusted_error) * predicted(best);
+        double farthest = best;
+        double widest = 0;
+        for (const Prediction& each : model_.curve) {
+            double gap = 1;
+            for (const auto& probed : seen_) {
+                gap = std::min(gap, std::abs(probed.first - each.share));
+            }
+            if (each.seconds <= bound_s && gap > widest) {
+                widest = gap;
+                farthest = each.share;
+            }
+        }
+        return rounded(farthest);
+    }
+
+    const Model& model_;
+    const Probe& probe_;
+    std::map<double, std::optional<Sighting>> seen_;
+};
+
+} // namespace
+
+void search(const Model& model, const Probe& probe) {
+    Search(model, probe).run();
+}
+
+} // namespace splitpoint::measure

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/types/study.hpp"
+
+#include <array>
+#include <functional>
+
+namespace splitpoint::measure {
+
+/// A first look at one share.
+struct Sighting {
+    double seconds = 0;
+    std::array<double, 2> finish_s{}; ///< Of each device.
+};
+
+/// Measures a share. Nothing if that failed.
+using Probe = std::function<std::optional<Sighting>(double share)>;
+
+/// Probes at most `limits::find_shares` shares in search of the fastest: the single devices unless the model
+/// rules one out by far, the model's best split, steps from there towards equal finishing times, and then
+/// neighbours of the best. Where measurements contradict the model, the curve may have several valleys, and
+/// the last probes spread out instead.
+void search(const Model& model, const Probe& probe);
+
+} // namespace splitpoint::measure

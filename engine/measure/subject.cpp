@@ -1,0 +1,106 @@
+#include "engine/measure/subject.hpp"
+
+#include "engine/analysis/statistics.hpp"
+#include "engine/measure/sensors.hpp"
+
+#include <utility>
+
+namespace splitpoint::measure {
+namespace {
+
+/// A shorter execution would mostly measure the caches and clocks that the previous point left behind.
+constexpr double warmed_below_s = 0.005;
+
+} // namespace
+
+Subject::Subject(Context& context, workloads::Problem& problem, const Setting& setting)
+    : context_(context),
+      problem_(problem), point_{
+                             .id = context.next_point_id++, .setting = setting, .labels = problem.labels()} {}
+
+void Subject::start(double earlier_s) {
+    guarded([&] {
+        const double start_s = context_.now_s();
+        trial_ = problem_.prepare(point_.setting);
+        const workloads::Execution first = trial_->execute(workloads::Purpose::check);
+        point_.cold_s = earlier_s + context_.now_s() - start_s;
+        point_.tile = trial_->tile();
+        point_.work = first.work;
+        const workloads::Check check = problem_.verify();
+        point_.error = check.error;
+        if (check.fault) {
+            point_.status = PointStatus::wrong;
+            point_.message = *check.fault;
+        } else if (context_.plan.goal == Goal::multiply) {
+            record(first); // One product was asked for, so there is no other time to report.
+        }
+    });
+}
+
+void Subject::trace() {
+    guarded([&] {
+        point_.timeline = trial_->execute(workloads::Purpose::trace).timeline;
+        read_state(context_, point_);
+    });
+}
+
+void Subject::sample() {
+    guarded([&] { record(execute_warm()); });
+}
+
+void Subject::sample_afresh() {
+    guarded([&] { point_.fresh_samples_s.push_back(execute_warm().seconds); });
+}
+
+void Subject::measure_energy() {
+    guarded([&] {
+        measure::measure_energy(context_, point_, [&] { trial_->execute(workloads::Purpose::sample); });
+    });
+}
+
+void Subject::publish() {
+    if (std::exchange(changed_, false)) {
+        context_.emit(point_);
+    }
+}
+
+void Subject::guarded(const std::function<void()>& action) {
+    if (!is_alive()) {
+        return;
+    }
+    changed_ = true;
+    try {
+        action();
+    } catch (const std::exception& error) {
+        const bool unsuitable = dynamic_cast<const workloads::Unsuitable*>(&error) != nullptr;
+        point_.status = unsuitable ? PointStatus::skipped : PointStatus::failed;
+        point_.message = error.what();
+        point_.timing.reset();
+    }
+}
+
+workloads::Execution Subject::execute_warm() {
+    if (point_.timing && point_.timing->median_s < warmed_below_s) {
+        trial_->execute(workloads::Purpose::sample);
+    }
+    return trial_->execute(workloads::Purpose::sample);
+}
+
+void Subject::record(const workloads::Execution& execution) {
+    point_.samples_s.push_back(execution.seconds);
+    point_.timing = analysis::summarise(point_.samples_s, problem_.flops());
+    for (std::size_t device = 0; device < point_.work.size(); ++device) {
+        DeviceWork work = execution.work[device];
+        work.clock_mhz = point_.work[device].clock_mhz;
+        work.power_w = point_.work[device].power_w;
+        point_.work[device] = std::move(work);
+    }
+    check_against_peak(context_, problem_.flops(), point_);
+}
+
+Point failed_point(Context& context, const Setting& setting, const std::string& cause) {
+    return {
+        .id = context.next_point_id++, .setting = setting, .status = PointStatus::failed, .message = cause};
+}
+
+} // namespace splitpoint::measure

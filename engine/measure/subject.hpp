@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/measure/context.hpp"
+#include "engine/workloads/workload.hpp"
+
+namespace splitpoint::measure {
+
+/// One point under measurement. Whatever goes wrong with it ends in its status, not in an exception.
+class Subject {
+public:
+    Subject(Context& context, workloads::Problem& problem, const Setting& setting);
+
+    /// Prepares, executes once and checks the result. `earlier_s` is set-up that was done on its behalf.
+    void start(double earlier_s);
+
+    void trace();
+    void sample();
+    void sample_afresh();
+    void measure_energy();
+
+    /// Sends the point, if it has changed.
+    void publish();
+
+    const Point& point() const { return point_; }
+    bool is_alive() const { return point_.status == PointStatus::ok; }
+
+private:
+    void guarded(const std::function<void()>& action);
+    workloads::Execution execute_warm();
+    void record(const workloads::Execution& execution);
+
+    Context& context_;
+    workloads::Problem& problem_;
+    std::unique_ptr<workloads::Trial> trial_;
+    Point point_;
+    bool changed_ = true;
+};
+
+/// A point that could not even be tried.
+Point failed_point(Context& context, const Setting& setting, const std::string& cause);
+
+} // namespace splitpoint::measure

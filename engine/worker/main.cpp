@@ -1,0 +1,70 @@
+#include "engine/detect/detect.hpp"
+#include "engine/measure/admission.hpp"
+#include "engine/measure/experiment.hpp"
+#include "engine/types/input_error.hpp"
+#include "engine/worker/channel.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace splitpoint::worker {
+namespace {
+
+void carry_out(const event::Started& admitted, int first_point_id, kernels::Backends& backends,
+               const Channel& channel) {
+    const Plan& plan = admitted.plan;
+    if (std::ranges::count(plan.devices, "cpu") > 0) {
+        for (const Warning& warning : admitted.hardware.warnings) {
+            channel.send(warning);
+        }
+    }
+    const auto machine = measure::open_machine(admitted, backends);
+    measure::Context context =
+        measure::make_context(plan, *machine, [&](const Event& event) { channel.send(event); });
+    context.next_point_id = first_point_id;
+    const workloads::Workload& workload = workloads::workload_named(plan.workload);
+    measure::run_experiment(
+        context, [&](const Shape& shape) { return workload.make_problem(plan, shape, *machine); },
+        workload.flops);
+}
+
+int serve() {
+    Channel channel;
+    bool started = false;
+    try {
+        const Request request = channel.receive();
+        kernels::Backends backends;
+        if (!request.plan) {
+            channel.send(event::Detected{detect_hardware(backends)});
+            return 0;
+        }
+        const event::Started admitted = measure::admit(*request.plan, backends);
+        channel.send(admitted);
+        started = true;
+        carry_out(admitted, request.first_point_id, backends, channel);
+        channel.send(event::Finished{});
+        return 0;
+    } catch (const std::exception& error) {
+        channel.send(started ? Event(event::Finished{error.what()}) : Event(event::Refused{error.what()}));
+        return started ? 1 : 2;
+    }
+}
+
+} // namespace
+} // namespace splitpoint::worker
+
+int main(int argc, char** /*argv*/) {
+    if (argc > 1 || isatty(STDIN_FILENO) != 0) {
+        std::fputs(
+            "splitpoint-worker measures for splitpoint and splitpoint-cli, which start it themselves.\n",
+            stderr);
+        return 2;
+    }
+    try {
+        return splitpoint::worker::serve();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "splitpoint-worker: %s\n", error.what());
+        return 1;
+    }
+}
