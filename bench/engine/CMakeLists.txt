@@ -1,0 +1,5 @@
+find_package(CLI11 REQUIRED)
+splitpoint_folder_sources(sources)
+add_executable(bench-engine ${sources})
+target_link_libraries(bench-engine PRIVATE splitpoint::measure splitpoint::analysis splitpoint::plan CLI11::CLI11 fmt::fmt)
+add_dependencies(bench-engine splitpoint-backends)

@@ -1,0 +1,76 @@
+#include "bench/engine/sections.hpp"
+
+#include "engine/analysis/statistics.hpp"
+#include "engine/execute/clock.hpp"
+#include "engine/measure/admission.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/workloads/workload.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <random>
+
+namespace splitpoint::bench {
+namespace {
+
+/// The call that a user's program would make, on vectors of its own.
+class DirectCall {
+public:
+    explicit DirectCall(int n) : n_(n), a_(std::size_t{1} * n * n), b_(a_.size()), c_(a_.size()) {
+        // Not linked: the library must load after its kernel has been chosen, which the back end has done.
+        const std::unique_ptr<void, int (*)(void*)> library(
+            dlopen("libopenblas.so.0", RTLD_NOW | RTLD_NOLOAD), dlclose);
+        dgemm_ = library ? reinterpret_cast<Dgemm>(dlsym(library.get(), "cblas_dgemm")) : nullptr;
+        if (dgemm_ == nullptr) {
+            throw std::runtime_error("OpenBLAS is not loaded");
+        }
+        std::mt19937_64 generator(n);
+        const auto random = [&] { return std::uniform_real_distribution<double>(-1, 1)(generator); };
+        std::ranges::generate(a_, random);
+        std::ranges::generate(b_, random);
+    }
+
+    double seconds() {
+        constexpr int row_major = 101;
+        constexpr int no_transpose = 111;
+        const double start_s = execute::now_s();
+        dgemm_(row_major, no_transpose, no_transpose, n_, n_, n_, 1, a_.data(), n_, b_.data(), n_, 0,
+               c_.data(), n_);
+        return execute::now_s() - start_s;
+    }
+
+private:
+    using Dgemm = void (*)(int, int, int, int, int, int, double, const double*, int, const double*, int,
+                           double, double*, int);
+
+    int n_;
+    std::vector<double> a_;
+    std::vector<double> b_;
+    std::vector<double> c_;
+    Dgemm dgemm_;
+};
+
+} // namespace
+
+void cpu_against_direct_blas(Lab& lab) {
+    for (const Shape& shape : lab.sizes("1024,2048,4096")) {
+        const event::Started admitted = measure::admit(lab.plan(shape), lab.backends());
+        const auto machine = measure::open_machine(admitted, lab.backends());
+        const auto problem = workloads::workload_named("gemm").make_problem(admitted.plan, shape, *machine);
+        const auto trial = problem->prepare({.shape = shape, .shares = {1, 0}});
+        DirectCall direct(static_cast<int>(shape.m));
+        std::vector<double> ours_s;
+        std::vector<double> direct_s;
+        for (const double end_s = execute::now_s() + 2; ours_s.size() < 9 || execute::now_s() < end_s;) {
+            ours_s.push_back(trial->execute(workloads::Purpose::sample).seconds);
+            direct_s.push_back(direct.seconds());
+        }
+        fmt::print("{:>6}  share 0 {}, direct call {}, on {} threads: rate {}\n", format_shape(shape),
+                   format_seconds(analysis::median(ours_s)), format_seconds(analysis::median(direct_s)),
+                   admitted.plan.threads,
+                   at_least(analysis::median(direct_s) / analysis::median(ours_s), 0.95));
+    }
+}
+
+} // namespace splitpoint::bench

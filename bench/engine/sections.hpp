@@ -1,0 +1,18 @@
+#pragma once
+
+#include "bench/engine/lab.hpp"
+
+// Each prints one table. Every ratio is of medians from this process, in f64 unless it says otherwise.
+
+namespace splitpoint::bench {
+
+void pinned_against_peers(Lab& lab);
+void shapes_against_peers(Lab& lab);
+void pageable_against_peers(Lab& lab);
+void precisions_against_peers(Lab& lab);
+void out_of_core_against_resident(Lab& lab);
+void dynamic_against_static(Lab& lab);
+void cpu_against_direct_blas(Lab& lab);
+void find_against_sweep(Lab& lab);
+
+} // namespace splitpoint::bench
