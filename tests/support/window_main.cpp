@@ -1,8 +1,11 @@
 #include "tests/support/suite.hpp"
 
+#include "app/bundle/fonts.hpp"
+
 #include <QApplication>
 
 int main(int argc, char** argv) {
+    splitpoint::use_bundled_fonts();
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
