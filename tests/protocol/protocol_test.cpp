@@ -5,6 +5,9 @@
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 
+#include <QScopeGuard>
+
+#include <clocale>
 #include <limits>
 #include <random>
 
@@ -187,6 +190,20 @@ private slots:
         const Plan moved = parse_plan(plan_text(plan, "/data"), "/moved");
         QCOMPARE(moved.a_file, "/moved/a.npy");
         QCOMPARE(moved.b_file, "/other/b.mtx");
+    }
+
+    void a_decimal_comma_locale_changes_nothing() {
+        const std::string line = protocol::encode(full_point());
+        const std::string text = plan_text(full_plan());
+        const Plan plan = parse_plan(text);
+        if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) {
+            QSKIP("The locale de_DE.UTF-8 is not installed");
+        }
+        const auto restore = qScopeGuard([] { std::setlocale(LC_NUMERIC, "C"); });
+        QCOMPARE(protocol::encode(full_point()), line);
+        QVERIFY(protocol::decode_event(line) == Event(full_point()));
+        QCOMPARE(plan_text(full_plan()), text);
+        QVERIFY(parse_plan(text) == plan);
     }
 
     void plan_files_may_be_written_by_hand() {
