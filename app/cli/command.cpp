@@ -1,5 +1,6 @@
 #include "app/cli/command.hpp"
 
+#include "app/session/run_named.hpp"
 #include "db/location.hpp"
 #include "engine/analysis/curves.hpp"
 #include "engine/plan/format.hpp"
@@ -34,25 +35,7 @@ db::Store& Call::store() {
 }
 
 RunId Call::run_id(const std::string& word) {
-    if (word == "last") {
-        const auto latest = store().list({.limit = 1});
-        if (latest.empty()) {
-            throw InputError("there are no runs yet");
-        }
-        return latest.front().id;
-    }
-    if (word == "baseline") {
-        if (const auto pinned = store().baseline()) {
-            return *pinned;
-        }
-        throw InputError("no baseline is pinned; pin one with `splitpoint-cli baseline RUN`");
-    }
-    try {
-        return parse_integer(word, "a run", 0, std::numeric_limits<RunId>::max());
-    } catch (const InputError&) {
-        throw InputError(
-            fmt::format("{} is not a run; give an id that `list` shows, last or baseline", in_quotes(word)));
-    }
+    return run_named(store(), word);
 }
 
 std::vector<RunId> Call::run_ids(std::string_view name) {
