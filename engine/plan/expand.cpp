@@ -118,7 +118,7 @@ std::int64_t host_bytes(const Plan& plan, const Shape& shape) {
     };
     const long double bytes = (elements(shape.m, shape.k, plan.transpose_a, plan.lda) +
                                elements(shape.k, shape.n, plan.transpose_b, plan.ldb) +
-                               elements(shape.m, shape.n, false, plan.ldc) * (plan.beta != 0 ? 2 : 1)) *
+                               elements(shape.m, shape.n, false, plan.ldc)) *
                               element_bytes(plan.precision);
     constexpr auto most = std::numeric_limits<std::int64_t>::max();
     return bytes >= most ? most : static_cast<std::int64_t>(bytes);

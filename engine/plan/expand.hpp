@@ -16,8 +16,8 @@ std::vector<Setting> settings_for(const Plan& plan, const Shape& shape);
 /// Points of a whole valid plan; at most, for Goal::find. Without devices, as if on a CPU and a CUDA device.
 std::int64_t count_points(const Plan& plan);
 
-/// Host memory for A, B and C at one size, with their leading dimensions, and for the copy of C that a
-/// nonzero beta needs. The largest std::int64_t when it is more than that.
+/// Host memory for A, B and C at one size, with their leading dimensions. The largest std::int64_t when it is
+/// more than that.
 std::int64_t host_bytes(const Plan& plan, const Shape& shape);
 
 } // namespace splitpoint
