@@ -76,9 +76,10 @@ void check_format(const Json& json) {
         throw InputError(
             fmt::format("its format is {}, not {}", in_quotes(scalar_text(json["format"])), plan_format));
     }
-    if (json.contains("format_version") && json["format_version"] != plan_format_version) {
+    if (json.contains("format_version") &&
+        scalar_text(json["format_version"]) != std::to_string(plan_format_version)) {
         throw InputError(fmt::format("its format_version is {}, and this Splitpoint reads version {}",
-                                     in_quotes(dump_json(json["format_version"])), plan_format_version));
+                                     in_quotes(scalar_text(json["format_version"])), plan_format_version));
     }
 }
 
@@ -102,6 +103,9 @@ Plan parse_plan(std::string_view text, const fs::path& folder) {
             continue;
         }
         const PlanOption* option = key == "goal" || key == "output" ? nullptr : &option_for(key);
+        if (value.is_null()) {
+            continue;
+        }
         try {
             const std::string spelled = option_text(value, key == "sizes");
             if (option != nullptr) {

@@ -209,7 +209,8 @@ private slots:
     void plan_files_may_be_written_by_hand() {
         const Plan plan = parse_plan("\xEF\xBB\xBF{\r\n"
                                      R"("sizes": [64, "1:2", [8, 4, 2]], "shares": [0, "75%", [0.1, 0.9]],
-            "devices": "cpu, cuda:0", "device_memory": "4GiB", "strategy": ["static", "plain"], "description": "mine"})");
+            "devices": "cpu, cuda:0", "device_memory": "4GiB", "strategy": ["static", "plain"], "description": "mine",
+            "threads": null, "format_version": "1"})");
         QCOMPARE(spell_sizes(plan.sizes), "64,1,2,8x4x2");
         QCOMPARE(spell_shares(plan.shares), "0,0.75,0.1:0.9");
         QCOMPARE(plan.devices.size(), 2U);
