@@ -90,25 +90,30 @@ std::string reuse_text(const Run& run, const Shape& shape) {
     return break_even ? break_even->sentence : "";
 }
 
+std::string with_full_stop(const std::string& sentence) {
+    return printable(sentence) + (sentence.ends_with('.') ? "" : ".");
+}
+
 std::string verdicts_text(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
     Table table;
     for (const analysis::Verdict& verdict : verdicts) {
-        table.add({format_shape(verdict.shape), std::string(name_of(verdict.kind)), verdict.sentence});
+        table.add({format_shape(verdict.shape), std::string(name_of(verdict.kind)),
+                   with_full_stop(verdict.sentence)});
         const Point* best =
             verdict.best ? analysis::point_with_id(run.points, verdict.best->point_id) : nullptr;
         for (const std::string& line : {verdict.detail, bottleneck_text(run, best),
                                         model_text(run, verdict.shape), reuse_text(run, verdict.shape)}) {
             if (!line.empty()) {
-                table.add({"", "", line});
+                table.add({"", "", with_full_stop(line)});
             }
         }
     }
     std::string across;
     if (const auto crossover = analysis::crossover_of(run)) {
-        across += printable(crossover->sentence) + "\n";
+        across += with_full_stop(crossover->sentence) + "\n";
     }
     for (const analysis::Cliff& cliff : analysis::cliffs_of(run)) {
-        across += printable(cliff.sentence) + "\n";
+        across += with_full_stop(cliff.sentence) + "\n";
     }
     return joined({table.text(), across}, "\n");
 }
