@@ -1,0 +1,1 @@
+splitpoint_tests(cli NEEDS splitpoint-cli splitpoint-worker splitpoint-backends)
