@@ -1,0 +1,7 @@
+if(NOT SPLITPOINT_WINDOW)
+    return()
+endif()
+
+splitpoint_library(models QT
+    PUBLIC splitpoint::session splitpoint::analysis Qt6::Gui
+    PRIVATE splitpoint::db splitpoint::matrices splitpoint::plan fmt::fmt)

@@ -1,0 +1,158 @@
+#include "app/models/estimate.hpp"
+
+#include "db/store.hpp"
+#include "engine/matrices/matrix_file.hpp"
+#include "engine/plan/expand.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/limits.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/plan/validate.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace splitpoint::models {
+namespace {
+
+/// A point's first, checked execution and its traced one.
+constexpr int untimed_executions = 2;
+constexpr int fewest_rounds = 3;
+
+const DeviceInfo& usable_device(const Hardware& hardware, const std::string& id, Precision precision) {
+    const auto device = std::ranges::find(hardware.devices, id, &DeviceInfo::id);
+    if (device == hardware.devices.end()) {
+        throw InputError(fmt::format("this machine has no device {}", id));
+    }
+    if (const auto lack = device->unsupported.find(precision); lack != device->unsupported.end()) {
+        throw InputError(fmt::format("{} cannot compute in {}: {}", id, name_of(precision), lack->second));
+    }
+    return *device;
+}
+
+/// Until a run has calibrated the device: libraries reach about half of the upper bound, but OpenCL on a CPU
+/// only a few percent.
+DeviceCost guessed_cost(const DeviceInfo& device, Precision precision) {
+    const auto peak = device.peak_gflops.find(precision);
+    const double reached = device.shares_cpu_cores ? 0.02 : 0.5;
+    const double link = device.id == "cpu" ? 0 : 10e9;
+    return {peak == device.peak_gflops.end() ? 100 * reached : peak->second * reached, link, link, 1e-4};
+}
+
+double execution_s(const Setting& setting, const std::vector<DeviceCost>& costs, Precision precision) {
+    const Shape& shape = setting.shape;
+    const double bytes =
+        kernels::element_bytes(precision) * (static_cast<double>(shape.m) + shape.n) * shape.k;
+    double slowest = 0;
+    double together = 0;
+    for (std::size_t device = 0; device < costs.size(); ++device) {
+        const DeviceCost& cost = costs[device];
+        const double alone = std::max(gemm_flops(shape) / cost.gflops / 1e9,
+                                      cost.upload_bytes_per_s > 0 ? bytes / cost.upload_bytes_per_s : 0);
+        together += 1 / alone;
+        if (device < setting.shares.size()) {
+            slowest = std::max(slowest, cost.fixed_s + alone * setting.shares[device]);
+        }
+    }
+    return setting.shares.empty() ? 1 / together : slowest;
+}
+
+Interval size_s(const Plan& plan, const Shape& shape, const std::vector<DeviceCost>& costs) {
+    double round_s = 0;
+    for (const Setting& setting : settings_for(plan, shape)) {
+        round_s += execution_s(setting, costs, plan.precision);
+    }
+    if (plan.goal == Goal::find) {
+        // A search stays near the shares at which the devices finish together.
+        round_s += 1.5 * limits::find_shares * execution_s({.shape = shape}, costs, plan.precision);
+    }
+    const double filling_s = host_bytes(plan, shape) / 2e9;
+    const double least_s =
+        filling_s + round_s * (untimed_executions + (plan.samples > 0 ? plan.samples : fewest_rounds));
+    if (plan.samples > 0) {
+        return {least_s, 2 * least_s};
+    }
+    return {least_s, std::max(2 * least_s, filling_s + round_s * untimed_executions +
+                                               std::min(plan.budget_s, 200 * round_s))};
+}
+
+Shape shape_of_files(const Plan& plan) {
+    const auto operand = [](const std::string& file, bool transposed) {
+        const MatrixInfo info = inspect_matrix(file);
+        return transposed ? MatrixInfo{info.columns, info.rows} : info;
+    };
+    const MatrixInfo a = operand(plan.a_file, plan.transpose_a);
+    const MatrixInfo b = operand(plan.b_file, plan.transpose_b);
+    if (a.columns != b.rows) {
+        throw InputError(fmt::format("A has {} columns, but B has {} rows", a.columns, b.rows));
+    }
+    return {a.rows, b.columns, a.columns};
+}
+
+} // namespace
+
+KnownCosts known_costs(const db::Store& store, const Hardware& hardware, const Plan& plan) {
+    KnownCosts known;
+    for (const db::RunSummary& summary : store.list({.trusted = true,
+                                         .host = hardware.host,
+                                         .workload = plan.workload,
+                                         .precision = plan.precision,
+                                         .limit = 4})) {
+        if (known.size() >= hardware.devices.size()) {
+            break;
+        }
+        const Run run = store.load(summary.id, db::Timelines::skip);
+        std::vector<Study> studies = run.studies;
+        std::ranges::sort(studies, std::greater(),
+                          [](const Study& study) { return gemm_flops(study.shape); });
+        for (const Study& study : studies) {
+            const std::vector<DeviceCost> costs =
+                study.model ? study.model->devices : std::vector<DeviceCost>();
+            for (std::size_t device = 0; device < std::min(costs.size(), run.plan.devices.size()); ++device) {
+                if (costs[device].gflops > 0) {
+                    known.try_emplace(run.plan.devices[device], costs[device]);
+                }
+            }
+        }
+    }
+    return known;
+}
+
+Estimate estimate(Plan plan, const Hardware& hardware, const KnownCosts& known) {
+    if (plan.devices.empty()) {
+        plan.devices = hardware.default_devices;
+    }
+    validate(plan);
+    if (!plan.a_file.empty()) {
+        plan.sizes = {shape_of_files(plan)};
+    }
+    Estimate result{.points = count_points(plan), .seconds = {1, 2}, .calibrated = true};
+    std::vector<DeviceCost> costs;
+    for (const std::string& id : plan.devices) {
+        const DeviceInfo& device = usable_device(hardware, id, plan.precision);
+        result.calibrated = result.calibrated && known.contains(id);
+        costs.push_back(known.contains(id) ? known.at(id) : guessed_cost(device, plan.precision));
+    }
+    for (const Shape& shape : plan.sizes) {
+        const std::int64_t bytes = host_bytes(plan, shape);
+        if (hardware.cpu.memory_bytes > 0 && bytes > hardware.cpu.memory_bytes) {
+            throw InputError(fmt::format("size {} needs {} of memory, and this machine has {}",
+                                         format_shape(shape), format_bytes(bytes),
+                                         format_bytes(hardware.cpu.memory_bytes)));
+        }
+        const Interval seconds = size_s(plan, shape, costs);
+        result.host_bytes = std::max(result.host_bytes, bytes);
+        result.seconds = {result.seconds.low + seconds.low, result.seconds.high + seconds.high};
+    }
+    return result;
+}
+
+std::string estimate_text(const Estimate& cost) {
+    return fmt::format("{} point{}, {} of memory\n{} {} to {}", cost.points, cost.points == 1 ? "" : "s",
+                       format_bytes(cost.host_bytes),
+                       cost.calibrated ? "About" : "A first guess:", format_duration(cost.seconds.low),
+                       format_duration(cost.seconds.high));
+}
+
+} // namespace splitpoint::models

@@ -1,0 +1,135 @@
+#include "app/models/measurement.hpp"
+
+#include "db/store.hpp"
+
+#include <QElapsedTimer>
+
+#include <algorithm>
+
+namespace splitpoint::models {
+namespace {
+
+constexpr int shortest_redraw_ms = 100;
+
+template <class Item, class Key>
+void replace_or_add(std::vector<Item>& items, const Item& item, Key Item::*key) {
+    const auto found = std::ranges::find(items, item.*key, key);
+    if (found == items.end()) {
+        items.push_back(item);
+    } else {
+        *found = item;
+    }
+}
+
+} // namespace
+
+Measurement::Measurement(QObject* parent) : QObject(parent) {
+    redraw_.setSingleShot(true);
+    redraw_.setInterval(shortest_redraw_ms);
+    connect(&redraw_, &QTimer::timeout, this, &Measurement::announce_change);
+    connect(&job_, &Job::ended, this, &Measurement::finish);
+}
+
+void Measurement::start(const Workplace& workplace, const Plan& plan) {
+    extending_ = false;
+    launch(workplace, [this, plan](db::Store& store, const SessionOptions& options) {
+        job_.post([this, run = run_plan(store, plan, options)] { conclude(run, run.status, run.message); });
+    });
+}
+
+void Measurement::extend(const Workplace& workplace, RunId id, const Extension& extension) {
+    if (busy()) {
+        waiting_.emplace_back([=, this] { extend(workplace, id, extension); });
+        return;
+    }
+    extending_ = true;
+    launch(workplace, [this, id, extension](db::Store& store, const SessionOptions& options) {
+        job_.post([this, result = extend_run(store, id, extension, options)] {
+            conclude(result.run, result.status, result.message);
+        });
+    });
+}
+
+void Measurement::stop() {
+    waiting_.clear();
+    job_.stop();
+}
+
+void Measurement::launch(const Workplace& workplace, Work work) {
+    run_.reset();
+    problem_.clear();
+    job_.start([this, workplace, work = std::move(work)](std::stop_token token) {
+        db::Store store(workplace.database);
+        work(store,
+             {.on_started = [this](const Run& run) { job_.post([this, run] { adopt(run); }); },
+              .on_event = [this](const Event& update) { job_.post([this, update] { apply(update); }); },
+              .stop = std::move(token),
+              .worker = workplace.worker});
+    });
+    emit busy_changed();
+}
+
+void Measurement::adopt(const Run& run) {
+    run_ = std::make_shared<Run>(run);
+    positions_.clear();
+    for (std::size_t position = 0; position < run.points.size(); ++position) {
+        positions_[run.points[position].id] = position;
+    }
+    emit started();
+}
+
+void Measurement::apply(const Event& update) {
+    if (const auto* progress = std::get_if<event::Progress>(&update)) {
+        emit progressed(*progress);
+        return;
+    }
+    if (const auto* point = std::get_if<Point>(&update)) {
+        const auto [entry, added] = positions_.try_emplace(point->id, run_->points.size());
+        (added ? run_->points.emplace_back() : run_->points[entry->second]) = *point;
+    } else if (const auto* study = std::get_if<Study>(&update)) {
+        replace_or_add(run_->studies, *study, &Study::shape);
+    } else if (const auto* warning = std::get_if<Warning>(&update)) {
+        replace_or_add(run_->warnings, *warning, &Warning::code);
+    }
+    if (!redraw_.isActive()) {
+        redraw_.start();
+    }
+}
+
+void Measurement::conclude(Run run, RunStatus status, const std::string& message) {
+    if (run_) {
+        *run_ = std::move(run);
+    }
+    if (status == RunStatus::failed || status == RunStatus::interrupted) {
+        problem_ = QString::fromStdString(message.empty() ? "the worker gave no reason" : message);
+    }
+}
+
+void Measurement::finish(const QString& error) {
+    redraw_.stop();
+    if (run_) {
+        if (run_->status == RunStatus::running) {
+            run_->status = RunStatus::interrupted;
+        }
+        announce_change();
+    }
+    const QString problem = error.isEmpty() ? problem_ : error;
+    emit busy_changed();
+    emit ended(problem);
+    if (!problem.isEmpty()) {
+        waiting_.clear();
+    } else if (!waiting_.empty()) {
+        const std::function<void()> next = std::move(waiting_.front());
+        waiting_.pop_front();
+        next();
+    }
+}
+
+void Measurement::announce_change() {
+    QElapsedTimer clock;
+    clock.start();
+    emit changed();
+    redraw_.setInterval(std::max(shortest_redraw_ms, 5 * static_cast<int>(clock.elapsed())));
+}
+
+} // namespace splitpoint::models

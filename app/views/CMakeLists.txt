@@ -1,0 +1,7 @@
+if(NOT SPLITPOINT_WINDOW)
+    return()
+endif()
+
+splitpoint_library(views QT
+    PUBLIC splitpoint::models splitpoint::plots splitpoint::presets
+    PRIVATE splitpoint::db splitpoint::formats splitpoint::plan splitpoint::protocol splitpoint::report fmt::fmt)

@@ -1,0 +1,115 @@
+#include "app/views/answer_panel.hpp"
+
+#include "app/models/rows.hpp"
+#include "app/views/widgets.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+
+#include <QDateTime>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace splitpoint::views {
+namespace {
+
+QString state_text(const Run& run) {
+    QStringList parts{QString("run %1").arg(run.id)};
+    if (!run.source.empty()) {
+        parts << "imported";
+    }
+    parts << QDateTime::fromString(QString::fromStdString(run.started), Qt::ISODate)
+                 .toLocalTime()
+                 .toString("yyyy-MM-dd HH:mm");
+    if (run.status != RunStatus::done) {
+        parts << QString::fromStdString(std::string(name_of(run.status)));
+    } else if (run.duration_s > 0) {
+        parts << "done in " + QString::fromStdString(format_duration(run.duration_s));
+    }
+    if (run.annotation.untrusted) {
+        parts << "untrusted";
+    }
+    parts.removeAll(QString());
+    return parts.join("  ·  ");
+}
+
+} // namespace
+
+AnswerPanel::AnswerPanel()
+    : name_(heading_label({})), state_(text_label({}, "muted")),
+      model_(new models::TableModel(models::answer_columns(), this)), list_(new QTreeView),
+      detail_(text_label({}, "muted")) {
+    name_->setWordWrap(false);
+    state_->setWordWrap(false);
+    state_->setObjectName("run-state");
+    detail_->setObjectName("answer-detail");
+    detail_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    detail_->setAlignment(Qt::AlignTop);
+    // A fixed height keeps the chart still while the wording changes.
+    detail_->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
+    list_->setObjectName("answers");
+    list_->setAccessibleName("The answer for each size");
+    list_->setModel(model_);
+    list_->setHeaderHidden(true);
+    list_->setRootIsDecorated(false);
+    list_->setUniformRowHeights(true);
+    list_->setFrameShape(QFrame::NoFrame);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    QFont large = font();
+    large.setPointSizeF(QFontInfo(large).pointSizeF() * 1.2);
+    list_->setFont(large);
+
+    auto* top = new QHBoxLayout;
+    top->addWidget(name_, 1);
+    top->addWidget(state_);
+    QFrame* frame = card();
+    auto* column = new QVBoxLayout(frame);
+    column->setContentsMargins(12, 8, 12, 4);
+    column->setSpacing(4);
+    column->addLayout(top);
+    column->addWidget(list_);
+    column->addWidget(detail_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(frame);
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& rows) {
+                if (!showing_ && !rows.isEmpty()) {
+                    emit size_chosen(rows.front().top());
+                }
+            });
+}
+
+void AnswerPanel::show_run(const Run& run, const std::vector<analysis::Verdict>& verdicts,
+                           std::optional<Shape> chosen) {
+    const std::string& name = run.annotation.name.empty() ? run.source : run.annotation.name;
+    name_->setText(name.empty() ? "The answer" : QString::fromStdString(printable(name)));
+    state_->setText(state_text(run));
+    const bool sound = run.status == RunStatus::done || run.status == RunStatus::running;
+    set_tone(*state_, sound && !run.annotation.untrusted ? "muted" : "warning");
+
+    showing_ = true;
+    model_->set_rows(models::answer_rows(verdicts));
+    const auto verdict = std::ranges::find(verdicts, chosen, &analysis::Verdict::shape);
+    QString detail = run.status == RunStatus::running ? "The answer appears with the first points."
+                                                      : "This run ended before it had measured anything.";
+    if (verdict != verdicts.end()) {
+        list_->setCurrentIndex(model_->index(static_cast<int>(verdict - verdicts.begin()), 0));
+        detail = (run.status == RunStatus::running ? "Still measuring, so this may change. " : "") +
+                 QString::fromStdString(verdict->detail);
+    }
+    showing_ = false;
+    if (!run.message.empty()) {
+        detail = sentence(QString::fromStdString(run.message)) + " " + detail;
+    }
+    detail_->setText(detail);
+    detail_->setToolTip(models::plain_tip(detail));
+    const auto rows = std::clamp<std::size_t>(
+        std::max(verdicts.size(), run.status == RunStatus::running ? run.plan.sizes.size() : 0), 1, 4);
+    list_->setFixedHeight(static_cast<int>(rows) *
+                          std::max(list_->sizeHintForRow(0), list_->fontMetrics().height() + 4));
+}
+
+} // namespace splitpoint::views

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/analysis/verdict.hpp"
+
+#include <QWidget>
+
+class QLabel;
+class QTreeView;
+
+namespace splitpoint::models {
+class TableModel;
+}
+
+namespace splitpoint::views {
+
+/// The run's name and state, the answer for each size, and how sure the chosen one is.
+class AnswerPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    AnswerPanel();
+
+    void show_run(const Run& run, const std::vector<analysis::Verdict>& verdicts,
+                  std::optional<Shape> chosen);
+
+signals:
+    /// A position among the verdicts.
+    void size_chosen(int position);
+
+private:
+    QLabel* name_;
+    QLabel* state_;
+    models::TableModel* model_;
+    QTreeView* list_;
+    QLabel* detail_;
+    bool showing_ = false;
+};
+
+} // namespace splitpoint::views

@@ -1,0 +1,93 @@
+#include "app/views/device_list.hpp"
+
+#include "app/models/table_model.hpp"
+#include "app/views/widgets.hpp"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QListWidget>
+#include <QToolButton>
+
+namespace splitpoint::views {
+
+DeviceList::DeviceList() : list_(new QListWidget), hint_(text_label({}, "muted")), swap_(new QToolButton) {
+    list_->setObjectName("devices");
+    list_->setAccessibleName("Devices");
+    list_->setDragDropMode(QAbstractItemView::InternalMove);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setSpacing(1);
+    swap_->setObjectName("swap");
+    swap_->setText("Swap");
+    swap_->setToolTip("Reverse the order of the ticked devices. You can also drag them.");
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setSpacing(4);
+    grid->addWidget(list_, 0, 0, 1, 2);
+    grid->addWidget(hint_, 1, 0);
+    grid->addWidget(swap_, 1, 1, Qt::AlignTop);
+    connect(list_, &QListWidget::itemChanged, this, &DeviceList::changed);
+    connect(list_->model(), &QAbstractItemModel::rowsMoved, this, &DeviceList::changed);
+    connect(this, &DeviceList::changed, this, &DeviceList::update_hint);
+    connect(swap_, &QToolButton::clicked, this, [this] {
+        const std::vector<std::string> ids = devices();
+        set_devices({ids.rbegin(), ids.rend()});
+    });
+    set_devices({});
+}
+
+void DeviceList::set_hardware(const Hardware& hardware) {
+    hardware_ = hardware;
+    set_devices(devices());
+}
+
+void DeviceList::set_devices(const std::vector<std::string>& ids) {
+    const std::vector<DeviceInfo> present = hardware_ ? hardware_->devices : std::vector<DeviceInfo>();
+    const std::vector<std::string> ticked = ids.empty() && hardware_ ? hardware_->default_devices : ids;
+    const auto add = [&](const std::string& id, Qt::CheckState state) {
+        const auto device = std::ranges::find(present, id, &DeviceInfo::id);
+        std::string name = hardware_ ? "not on this machine" : "";
+        if (device != present.end()) {
+            name = device->shares_cpu_cores ? "on the CPU's own cores" : device->name;
+        }
+        auto* item = new QListWidgetItem(QString::fromStdString(id + "   " + name));
+        item->setData(Qt::UserRole, QString::fromStdString(id));
+        item->setToolTip(
+            models::plain_tip(QString::fromStdString(device != present.end() ? device->name : name)));
+        item->setCheckState(state);
+        list_->addItem(item);
+    };
+    list_->clear();
+    for (const std::string& id : ticked) {
+        add(id, Qt::Checked);
+    }
+    for (const DeviceInfo& device : present) {
+        if (std::ranges::count(ticked, device.id) == 0) {
+            add(device.id, Qt::Unchecked);
+        }
+    }
+    const int row_height = std::max(list_->sizeHintForRow(0), fontMetrics().height()) + 2;
+    list_->setFixedHeight(std::clamp(list_->count(), 2, 6) * row_height + 6);
+    emit changed();
+}
+
+std::vector<std::string> DeviceList::devices() const {
+    std::vector<std::string> ids;
+    for (int row = 0; row < list_->count(); ++row) {
+        if (list_->item(row)->checkState() == Qt::Checked) {
+            ids.push_back(list_->item(row)->data(Qt::UserRole).toString().toStdString());
+        }
+    }
+    return ids;
+}
+
+void DeviceList::update_hint() {
+    const std::vector<std::string> ids = devices();
+    swap_->setEnabled(ids.size() > 1);
+    if (ids.size() > 1) {
+        hint_->setText("A share is what " + QString::fromStdString(ids[1]) + " gets.");
+    } else {
+        hint_->setText(hardware_ ? "Tick two devices to split the work." : "No devices are known yet.");
+    }
+}
+
+} // namespace splitpoint::views

@@ -1,0 +1,157 @@
+#include "app/views/field_form.hpp"
+
+#include "app/models/table_model.hpp"
+#include "app/views/widgets.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace splitpoint::views {
+
+FieldForm::FieldForm() : column_(new QVBoxLayout(this)) {
+    column_->setContentsMargins({});
+    column_->setSpacing(4);
+    start_form(new QWidget);
+}
+
+void FieldForm::start_form(QWidget* holder) {
+    form_ = new QFormLayout(holder);
+    form_->setContentsMargins(0, 0, 0, 6);
+    form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    column_->addWidget(holder);
+}
+
+void FieldForm::begin_fold(const QString& title) {
+    auto* heading = new QToolButton;
+    heading->setObjectName("fold");
+    heading->setText("▸ " + title);
+    heading->setCheckable(true);
+    column_->addWidget(heading);
+    auto* body = new QWidget;
+    start_form(body);
+    body->hide();
+    connect(heading, &QToolButton::toggled, body, [=](bool open) {
+        heading->setText((open ? "▾ " : "▸ ") + title);
+        body->setVisible(open);
+    });
+    unfold_ = [heading] { heading->setChecked(true); };
+}
+
+void FieldForm::add(const Field& field, QWidget* editor, Show show, Read read) {
+    (editor->focusProxy() != nullptr ? editor->focusProxy() : editor)->setObjectName(field.name);
+    editor->setToolTip(models::plain_tip(field.tip));
+    if (field.label.isEmpty()) {
+        form_->addRow(editor);
+    } else {
+        auto* label = new QLabel(field.label);
+        label->setBuddy(editor);
+        label->setToolTip(editor->toolTip());
+        label->setMinimumWidth(fontMetrics().horizontalAdvance("Launch order"));
+        form_->addRow(label, editor);
+    }
+    QLabel* fault = text_label({}, "bad");
+    fault->setObjectName(field.name + "-fault");
+    form_->addRow(fault);
+    entries_.push_back({field, editor, fault, form_, unfold_, std::move(show), std::move(read)});
+}
+
+void FieldForm::add_text(const Field& field, const QString& hint,
+                         std::function<std::string(const Plan&)> show,
+                         std::function<void(Plan&, const std::string&)> read, Browse browse) {
+    auto* line = new QLineEdit;
+    line->setPlaceholderText(hint);
+    line->setMaxLength(1 << 20);
+    connect(line, &QLineEdit::textChanged, this, &FieldForm::edit);
+    QWidget* editor = line;
+    if (browse != Browse::none) {
+        editor = with_browse_button(line, [this, browse] {
+            const QString filter = "Matrices (*.npy *.mtx);;All files (*)";
+            return browse == Browse::open ? ask_file_to_open(this, "Choose a matrix", filter)
+                                          : ask_file_to_save(this, "Write the matrix", filter, "c.npy");
+        });
+    }
+    add(
+        field, editor,
+        [line, show = std::move(show)](const Plan& plan) {
+            line->setText(show(plan) == show({}) ? QString() : QString::fromStdString(show(plan)));
+            line->setCursorPosition(0);
+        },
+        [line, read = std::move(read)](Plan& plan) {
+            if (const QString text = line->text().trimmed(); !text.isEmpty()) {
+                read(plan, text.toStdString());
+            }
+        });
+}
+
+void FieldForm::add_choice(const Field& field, const QStringList& choices,
+                           std::function<int(const Plan&)> show, std::function<void(Plan&, int)> read) {
+    auto* box = new QComboBox;
+    box->addItems(choices);
+    connect(box, &QComboBox::currentIndexChanged, this, &FieldForm::edit);
+    add(
+        field, box, [box, show = std::move(show)](const Plan& plan) { box->setCurrentIndex(show(plan)); },
+        [box, read = std::move(read)](Plan& plan) {
+            if (box->currentIndex() < 0) {
+                throw InputError("choose one of these");
+            }
+            read(plan, box->currentIndex());
+        });
+}
+
+void FieldForm::add_switch(const Field& field, const QString& text, bool Plan::*member) {
+    auto* box = new QCheckBox(text);
+    connect(box, &QCheckBox::toggled, this, &FieldForm::edit);
+    add(
+        field, box, [=](const Plan& plan) { box->setChecked(plan.*member); },
+        [=](Plan& plan) { plan.*member = box->isChecked(); });
+}
+
+void FieldForm::set_plan(const Plan& plan) {
+    showing_ = true;
+    for (const Entry& entry : entries_) {
+        entry.show(plan);
+        try {
+            Plan alone;
+            entry.read(alone);
+            if (alone != Plan()) {
+                entry.unfold();
+            }
+        } catch (const InputError&) {
+            entry.unfold();
+        }
+    }
+    showing_ = false;
+    edit();
+}
+
+void FieldForm::edit() {
+    if (showing_) {
+        return;
+    }
+    Plan plan;
+    bool sound = true;
+    for (const Entry& entry : entries_) {
+        const bool applies = !entry.field.applies || entry.field.applies(plan);
+        QString fault;
+        try {
+            if (applies) {
+                entry.read(plan);
+            }
+        } catch (const InputError& error) {
+            fault = sentence(error.what());
+            sound = false;
+        }
+        entry.fault->setText(fault);
+        entry.form->setRowVisible(entry.row, applies);
+        entry.form->setRowVisible(entry.fault, !fault.isEmpty());
+    }
+    plan_ = sound ? std::optional(plan) : std::nullopt;
+    emit edited();
+}
+
+} // namespace splitpoint::views

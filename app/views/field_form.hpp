@@ -1,0 +1,74 @@
+#pragma once
+
+#include "engine/types/plan.hpp"
+
+#include <QWidget>
+
+#include <functional>
+#include <optional>
+
+class QFormLayout;
+class QLabel;
+class QVBoxLayout;
+
+namespace splitpoint::views {
+
+/// Editors for the parts of a plan, each with its fault shown beneath it.
+class FieldForm : public QWidget {
+    Q_OBJECT
+
+public:
+    struct Field {
+        QString name;  ///< The editor's object name.
+        QString label; ///< Empty for an editor that takes the whole row.
+        QString tip;
+        std::function<bool(const Plan&)> applies; ///< If set and false, the field is hidden and not read.
+    };
+    enum class Browse { none, open, save }; ///< For a matrix file.
+    using Show = std::function<void(const Plan&)>;
+    using Read = std::function<void(Plan&)>; ///< May throw InputError.
+
+    FieldForm();
+
+    /// Later fields go under a heading that folds them away. It opens when one of them is not at its default.
+    void begin_fold(const QString& title);
+
+    /// Call `edit` when the editor changes.
+    void add(const Field& field, QWidget* editor, Show show, Read read);
+    /// An empty text leaves the plan's default, which `hint` describes.
+    void add_text(const Field& field, const QString& hint, std::function<std::string(const Plan&)> show,
+                  std::function<void(Plan&, const std::string&)> read, Browse browse = Browse::none);
+    void add_choice(const Field& field, const QStringList& choices, std::function<int(const Plan&)> show,
+                    std::function<void(Plan&, int)> read);
+    void add_switch(const Field& field, const QString& text, bool Plan::*member);
+
+    void set_plan(const Plan& plan);
+    /// Absent while a field is faulty.
+    [[nodiscard]] const std::optional<Plan>& plan() const { return plan_; }
+
+    void edit();
+
+signals:
+    void edited();
+
+private:
+    struct Entry {
+        Field field;
+        QWidget* row;
+        QLabel* fault;
+        QFormLayout* form;
+        std::function<void()> unfold;
+        Show show;
+        Read read;
+    };
+    void start_form(QWidget* holder);
+
+    QVBoxLayout* column_;
+    QFormLayout* form_ = nullptr;
+    std::function<void()> unfold_ = [] {};
+    std::vector<Entry> entries_;
+    std::optional<Plan> plan_;
+    bool showing_ = false;
+};
+
+} // namespace splitpoint::views

@@ -1,0 +1,254 @@
+#include "app/views/plan_fields.hpp"
+
+#include "app/views/device_list.hpp"
+#include "app/views/field_form.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/limits.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <QCheckBox>
+#include <QGridLayout>
+
+#include <fmt/core.h>
+
+namespace splitpoint::views {
+namespace {
+
+using Field = FieldForm::Field;
+
+std::function<bool(const Plan&)> with_strategy(Strategy strategy) {
+    return [strategy](const Plan& plan) { return std::ranges::count(plan.strategies, strategy) > 0; };
+}
+
+template <class Integer>
+void add_integer(FieldForm& form, const Field& field, const QString& hint, Integer Plan::*member,
+                 std::int64_t low, std::int64_t high) {
+    form.add_text(
+        field, hint, [=](const Plan& plan) { return std::to_string(plan.*member); },
+        [=](Plan& plan, const std::string& text) {
+            plan.*member = static_cast<Integer>(parse_integer(text, field.name.toStdString(), low, high));
+        });
+}
+
+void add_number(FieldForm& form, const Field& field, double Plan::*member) {
+    form.add_text(
+        field, QString::number(Plan().*member),
+        [=](const Plan& plan) { return fmt::format("{}", plan.*member); },
+        [=](Plan& plan, const std::string& text) {
+            plan.*member = parse_number(text, field.name.toStdString());
+        });
+}
+
+void add_string(FieldForm& form, const Field& field, const QString& hint, std::string Plan::*member,
+                FieldForm::Browse browse) {
+    form.add_text(
+        field, hint, [=](const Plan& plan) { return plan.*member; },
+        [=](Plan& plan, const std::string& text) { plan.*member = text; }, browse);
+}
+
+template <class Enum>
+void add_enum(FieldForm& form, const Field& field, Enum Plan::*member) {
+    QStringList names;
+    for (const Enum value : all_values<Enum>()) {
+        names << QString::fromStdString(std::string(name_of(value)));
+    }
+    form.add_choice(
+        field, names, [=](const Plan& plan) { return static_cast<int>(plan.*member); },
+        [=](Plan& plan, int index) { plan.*member = static_cast<Enum>(index); });
+}
+
+/// A check box for each value, in the order of `tips`.
+template <class Enum>
+void add_enum_set(FieldForm& form, const Field& field, std::vector<Enum> Plan::*member,
+                  const QStringList& tips) {
+    auto* group = new QWidget;
+    auto* grid = new QGridLayout(group);
+    grid->setContentsMargins(0, 2, 0, 2);
+    grid->setSpacing(4);
+    std::vector<std::pair<Enum, QCheckBox*>> boxes;
+    for (const Enum value : all_values<Enum>()) {
+        const int index = static_cast<int>(value);
+        auto* box = new QCheckBox(QString::fromStdString(std::string(name_of(value))));
+        box->setObjectName(box->text());
+        box->setToolTip(tips.value(index));
+        grid->addWidget(box, index / 2, index % 2);
+        QObject::connect(box, &QCheckBox::toggled, &form, &FieldForm::edit);
+        boxes.emplace_back(value, box);
+    }
+    form.add(
+        field, group,
+        [=](const Plan& plan) {
+            for (const auto& [value, box] : boxes) {
+                box->setChecked(std::ranges::count(plan.*member, value) > 0);
+            }
+        },
+        [=](Plan& plan) {
+            (plan.*member).clear();
+            for (const auto& [value, box] : boxes) {
+                if (box->isChecked()) {
+                    (plan.*member).push_back(value);
+                }
+            }
+            if ((plan.*member).empty()) {
+                throw InputError("tick at least one");
+            }
+        });
+}
+
+void add_devices(FieldForm& form, DeviceList* devices) {
+    QObject::connect(devices, &DeviceList::changed, &form, &FieldForm::edit);
+    form.add(
+        {"device-list"}, devices, [devices](const Plan& plan) { devices->set_devices(plan.devices); },
+        [devices](Plan& plan) { plan.devices = devices->devices(); });
+}
+
+void add_common_fields(FieldForm& form) {
+    add_string(form, {"name", "Name", "What the Runs page and the charts call this run."}, "optional",
+               &Plan::name, FieldForm::Browse::none);
+    form.add_text(
+        {"sizes", "Sizes",
+         "Separated by commas: 1024, 4096x1024x512 (M x N x K), ranges such as 1020:1029 or 512:4096:512, or "
+         "@file."},
+        "such as 1024,2048", [](const Plan& plan) { return spell_sizes(plan.sizes); },
+        [](Plan& plan, const std::string& text) { plan.sizes = parse_sizes(text); });
+    add_enum(form,
+             {"precision", "Precision", "f32 means IEEE single precision; tf32 is a precision of its own."},
+             &Plan::precision);
+    add_enum(form,
+             {"memory", "Memory",
+              "Where the operands start: pinned or ordinary (pageable) host memory, or already on the device "
+              "(resident)."},
+             &Plan::memory);
+    add_enum_set(form, {"strategies", "Strategies"}, &Plan::strategies,
+                 {"Fixed shares, with transfers and computing overlapped",
+                  "Devices take chunks from a shared queue", "Baseline: copy, multiply, copy",
+                  "Baseline: cuBLASXt at its best tile size (CUDA only)"});
+    form.add_text(
+        {"shares", "Shares",
+         "Such as 0,90%,15/16,1. For three devices or more, one fraction for each: 0.1:0.6:0.3. Find chooses "
+         "its own.",
+         with_strategy(Strategy::static_split)},
+        "even steps", [](const Plan& plan) { return spell_shares(plan.shares); },
+        [](Plan& plan, const std::string& text) { plan.shares = parse_share_list(text); });
+    add_integer(
+        form,
+        {"steps", "Steps", "16 steps measure the shares 0/16 to 16/16.",
+         [](const Plan& plan) { return plan.shares.empty() && with_strategy(Strategy::static_split)(plan); }},
+        QString::number(Plan().steps), &Plan::steps, 1, limits::steps);
+    const auto spell_chunks = [](const Plan& plan) {
+        std::string text;
+        for (const int count : plan.chunks) {
+            text += (text.empty() ? "" : ",") + std::to_string(count);
+        }
+        return text;
+    };
+    form.add_text({"chunks", "Chunks", "The chunk counts that dynamic scheduling is measured with.",
+                   with_strategy(Strategy::dynamic)},
+                  QString::fromStdString(spell_chunks({})), spell_chunks,
+                  [](Plan& plan, const std::string& text) { plan.chunks = parse_chunks(text); });
+}
+
+void add_sampling_fields(FieldForm& form) {
+    form.begin_fold("Sampling");
+    add_integer(
+        form,
+        {"samples", "Samples", "A fixed count for each point, in place of the tolerance and the budget."},
+        "until precise", &Plan::samples, 0, limits::samples);
+    const auto adaptive = [](const Plan& plan) { return plan.samples == 0; };
+    add_number(form,
+               {"tolerance", "Tolerance",
+                "A point is done when its interval's half-width is this fraction of its median.", adaptive},
+               &Plan::tolerance);
+    add_number(form,
+               {"budget", "Budget (s)", "Sampling of a size ends after this many seconds, precise or not.",
+                adaptive},
+               &Plan::budget_s);
+    form.add_text(
+        {"seed", "Seed", "Of the random operands."}, QString::number(Plan().seed),
+        [](const Plan& plan) { return std::to_string(plan.seed); },
+        [](Plan& plan, const std::string& text) { plan.seed = parse_seed(text); });
+    form.add_switch({"reuse", {}, "How many products on one uploaded operand repay the upload."},
+                    "Also measure reuse", &Plan::reuse);
+}
+
+void add_limits(FieldForm& form) {
+    add_integer(
+        form,
+        {"threads", "Threads", "Of the CPU's BLAS. By default, the usable cores less one for each GPU."},
+        "automatic", &Plan::threads, 0, limits::threads);
+    form.add_text(
+        {"device-memory", "Memory cap",
+         "For each accelerator, such as 4GiB. Larger problems are streamed through it."},
+        "none", [](const Plan& plan) { return spell_bytes(plan.device_memory_bytes); },
+        [](Plan& plan, const std::string& text) { plan.device_memory_bytes = parse_bytes(text); });
+}
+
+void add_resource_fields(FieldForm& form) {
+    form.begin_fold("Resources");
+    add_limits(form);
+    add_enum_set(form, {"launch-orders", "Launch order", "Tick both to compare them."}, &Plan::launch_orders,
+                 {"Start the devices in the order of the list", "Start the last device first"});
+}
+
+void add_transposes(FieldForm& form) {
+    form.add_switch({"transpose-a"}, "Transpose A", &Plan::transpose_a);
+    form.add_switch({"transpose-b"}, "Transpose B", &Plan::transpose_b);
+}
+
+void add_operand_fields(FieldForm& form) {
+    form.begin_fold("Operands");
+    const std::vector<std::string> workloads = workload_names();
+    QStringList names;
+    for (const std::string& name : workloads) {
+        names << QString::fromStdString(name);
+    }
+    form.add_choice(
+        {"workload", "Workload"}, names,
+        [names](const Plan& plan) {
+            return static_cast<int>(names.indexOf(QString::fromStdString(plan.workload)));
+        },
+        [workloads](Plan& plan, int index) { plan.workload = workloads[index]; });
+    const QString own =
+        "Your own matrix, as .npy or Matrix Market. The two files set the size, in place of Sizes.";
+    add_string(form, {"a-file", "File of A", own}, "random", &Plan::a_file, FieldForm::Browse::open);
+    add_string(form, {"b-file", "File of B", own}, "random", &Plan::b_file, FieldForm::Browse::open);
+    add_transposes(form);
+    add_number(form, {"alpha", "Alpha", "C = alpha A B + beta C"}, &Plan::alpha);
+    add_number(form, {"beta", "Beta", "C = alpha A B + beta C"}, &Plan::beta);
+    for (const auto& [name, member] :
+         {std::pair{"lda", &Plan::lda}, {"ldb", &Plan::ldb}, {"ldc", &Plan::ldc}}) {
+        add_integer(form, {name, name, "The leading dimension: elements from one stored row to the next."},
+                    "no padding", member, 0, limits::dimension);
+    }
+}
+
+} // namespace
+
+void add_plan_fields(FieldForm& form, DeviceList* devices) {
+    add_devices(form, devices);
+    add_common_fields(form);
+    add_sampling_fields(form);
+    add_resource_fields(form);
+    add_operand_fields(form);
+}
+
+void add_multiply_fields(FieldForm& form, DeviceList* devices) {
+    add_string(form, {"a-file", "File of A"}, {}, &Plan::a_file, FieldForm::Browse::open);
+    add_string(form, {"b-file", "File of B"}, {}, &Plan::b_file, FieldForm::Browse::open);
+    add_string(form, {"output-file", "Write C to", "An existing file is replaced."}, {}, &Plan::output_file,
+               FieldForm::Browse::save);
+    add_enum(form, {"precision", "Precision"}, &Plan::precision);
+    form.add_text(
+        {"share", "Share", "Such as 75%, or one fraction for each device: 0.1:0.6:0.3."},
+        "the best that stored runs have found", [](const Plan& plan) { return spell_shares(plan.shares); },
+        [](Plan& plan, const std::string& text) { plan.shares = {parse_shares(text)}; });
+    add_devices(form, devices);
+    form.begin_fold("More");
+    add_transposes(form);
+    add_number(form, {"alpha", "Alpha", "C = alpha A B"}, &Plan::alpha);
+    add_limits(form);
+}
+
+} // namespace splitpoint::views

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace splitpoint::views {
+
+class DeviceList;
+class FieldForm;
+
+/// Gives a form a field for everything that `run` and `find` take. The form comes to own `devices`.
+void add_plan_fields(FieldForm& form, DeviceList* devices);
+
+/// The same for `multiply`.
+void add_multiply_fields(FieldForm& form, DeviceList* devices);
+
+} // namespace splitpoint::views

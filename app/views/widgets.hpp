@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QFrame>
+
+#include <functional>
+
+class QLabel;
+class QLineEdit;
+class QTabBar;
+
+/// Small parts that several views share.
+namespace splitpoint::views {
+
+/// Wraps, and never takes its text for markup. `tone` is `muted`, `good`, `warning`, `bad` or empty.
+QLabel* text_label(const QString& text = {}, const char* tone = "");
+void set_tone(QLabel& label, const char* tone);
+QLabel* heading_label(const QString& text, double scale = 1);
+
+/// A message as the engine words it, with a capital and a full stop.
+QString sentence(QString message);
+
+QFrame* card();
+QTabBar* flat_tabs(const QStringList& titles);
+
+/// Both start in the folder last used, and give an empty string if cancelled.
+QString ask_file_to_open(QWidget* parent, const QString& title, const QString& filter);
+QString ask_file_to_save(QWidget* parent, const QString& title, const QString& filter, const QString& name);
+
+/// The line edit beside a button that fills it with what `ask` returns.
+QWidget* with_browse_button(QLineEdit* edit, std::function<QString()> ask);
+
+/// A problem across the top of the window, which stays until it is dismissed.
+class Banner : public QFrame {
+public:
+    Banner();
+    void show_message(const QString& text);
+
+private:
+    QLabel* text_;
+};
+
+} // namespace splitpoint::views

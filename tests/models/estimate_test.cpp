@@ -1,0 +1,52 @@
+#include "app/models/estimate.hpp"
+#include "db/store.hpp"
+#include "tests/db/sample_run.hpp"
+#include "tests/support/refusal.hpp"
+#include "tests/support/suite.hpp"
+
+#include <QTemporaryDir>
+
+using namespace splitpoint;
+using namespace splitpoint::models;
+
+class EstimateTest : public QObject {
+    Q_OBJECT
+
+    Run run_ = testing::sample_run();
+    Hardware hardware_ = run_.hardware.value_or(Hardware());
+
+private slots:
+    void counts_points_memory_and_executions() {
+        const Plan plan{.sizes = {{1000, 1000, 1000}}, .devices = {"cpu"}, .samples = 8};
+        const Estimate cost = estimate(plan, hardware_, {{"cpu", {.gflops = 2}}});
+        QCOMPARE(cost.points, 1);
+        QCOMPARE(cost.host_bytes, 24'000'000);
+        QVERIFY(cost.calibrated);
+        // Eight samples of a second, two untimed executions and the start.
+        QCOMPARE(qRound(cost.seconds.low), 11);
+        QVERIFY(!estimate(plan, hardware_, {}).calibrated);
+    }
+
+    void learns_from_trusted_runs_only() {
+        const QTemporaryDir folder;
+        db::Store store(folder.filePath("runs.db").toStdString());
+        const RunId id = store.insert(run_).id;
+        QCOMPARE(known_costs(store, hardware_, run_.plan).at("cuda:0").gflops, 150.0);
+        QVERIFY(known_costs(store, hardware_, {.precision = Precision::f32}).empty());
+        store.annotate(id, {.untrusted = "faulty"});
+        QVERIFY(known_costs(store, hardware_, run_.plan).empty());
+    }
+
+    void refuses_what_this_machine_cannot_run() {
+        Hardware small = hardware_;
+        small.cpu.memory_bytes = 1 << 20;
+        VERIFY_REFUSED(estimate(run_.plan, small, {}), "size 1024 needs 24");
+        small.devices[1].unsupported[Precision::f64] = "no FP64 units";
+        VERIFY_REFUSED(estimate(run_.plan, small, {}), "no FP64 units");
+        small.devices.pop_back();
+        VERIFY_REFUSED(estimate(run_.plan, small, {}), "no device cuda:0");
+    }
+};
+
+SPLITPOINT_SUITE(EstimateTest)
+#include "estimate_test.moc"

@@ -1,0 +1,230 @@
+#include "app/plots/describe.hpp"
+#include "app/plots/geometry.hpp"
+#include "tests/db/sample_run.hpp"
+#include "tests/support/suite.hpp"
+
+#include <cmath>
+
+using namespace splitpoint;
+using namespace splitpoint::plots;
+using testing::sample_point;
+using testing::sample_run;
+
+namespace {
+
+std::vector<Series> with_role(const Chart& chart, Role role) {
+    std::vector<Series> found = chart.series;
+    std::erase_if(found, [&](const Series& series) { return series.role != role; });
+    return found;
+}
+
+QStringList legend_of(const Chart& chart) {
+    QStringList labels;
+    for (const LegendEntry& entry : chart.legend) {
+        labels << QString::fromStdString(entry.label);
+    }
+    return labels;
+}
+
+Point& add_point(Run& run, std::int64_t side, double share, double seconds) {
+    Point& point = run.points.emplace_back(sample_point(static_cast<int>(run.points.size()), share, seconds));
+    point.setting.shape = {side, side, side};
+    point.timing = Timing{seconds, Interval{seconds * 0.997, seconds * 1.003}, 7,
+                          gemm_flops(point.setting.shape) / seconds / 1e9};
+    return point;
+}
+
+Run empty_run() {
+    Run run = sample_run();
+    run.points.clear();
+    run.studies.clear();
+    run.plan.sizes.clear();
+    return run;
+}
+
+Run imported_from(Run run) {
+    run.hardware.reset();
+    run.studies.clear();
+    std::erase_if(run.points, [](const Point& point) { return !is_usable(point); });
+    for (Point& point : run.points) {
+        point.status = PointStatus::imported;
+        point.timing->interval_s.reset();
+    }
+    return run;
+}
+
+} // namespace
+
+class DescribeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void a_failed_point_is_a_gap() {
+        const Run run = sample_run();
+        const Chart chart = describe({&run});
+        const Series curve = with_role(chart, Role::measured).at(0);
+        QCOMPARE(curve.samples.size(), 5);
+        QCOMPARE(curve.samples[1].x, 0.25);
+        QVERIFY(!curve.samples[1].y);
+        QVERIFY(!value_at(curve, 0.3));
+        QVERIFY(fit_y(chart).low > 0);
+        QVERIFY(chart.subtitle.find("1 point without a time is a gap") != std::string::npos);
+    }
+
+    void the_optimum_is_neither_wrong_nor_a_baseline() {
+        Run run = sample_run();
+        add_point(run, 1024, 0.9, 0.001).status = PointStatus::wrong;
+        add_point(run, 1024, 1, 0.002).setting.strategy = Strategy::plain;
+        const Chart chart = describe({&run});
+        QCOMPARE(with_role(chart, Role::optimum).at(0).samples.at(0).x, 0.75);
+        QCOMPARE(chart.x.ticks.at(0).label, "plain");
+        QCOMPARE(with_role(chart, Role::reference).at(0).samples.at(0).x, chart.x.ticks[0].value);
+    }
+
+    void labelled_points_are_marked() {
+        const Run run = sample_run();
+        const Series flags = with_role(describe({&run}), Role::flag).at(0);
+        QCOMPARE(flags.samples.size(), 1);
+        QCOMPARE(flags.samples[0].x, 0.75);
+    }
+
+    void metrics_convert_values_intervals_and_predictions() {
+        const Run run = sample_run();
+        const Chart relative = describe({&run}, {.metric = Metric::relative});
+        QCOMPARE(with_role(relative, Role::measured).at(0).samples[0].y.value_or(0), 4.0);
+        QCOMPARE(with_role(relative, Role::predicted).at(0).samples.back().y.value_or(0), 1.5);
+        const Sample rate =
+            with_role(describe({&run}, {.metric = Metric::gflops}), Role::measured).at(0).samples[0];
+        QCOMPARE(rate.y.value_or(0), 53.6870912);
+        QCOMPARE(rate.interval.value_or(Range()).low, 53.6870912 / 1.003);
+        QCOMPARE(describe({&run}).y.title, "Time (ms)");
+    }
+
+    void measured_imported_predicted_and_reversed_look_different() {
+        Run run = sample_run();
+        const Run imported = imported_from(run);
+        add_point(run, 1024, 0.5, 0.03).setting.order = LaunchOrder::reversed;
+        const Chart own = describe({&run});
+        const Series foreign = with_role(describe({&imported}), Role::imported).at(0);
+        const std::vector<Series> measured = with_role(own, Role::measured);
+        const QSet<Line> lines{measured.at(0).style.line, measured.at(1).style.line, foreign.style.line,
+                               with_role(own, Role::predicted).at(0).style.line};
+        QCOMPARE(lines.size(), 4);
+        QVERIFY(foreign.style.hollow && !foreign.samples[0].interval);
+        QVERIFY(own.subtitle.find("median error") != std::string::npos);
+        QVERIFY(with_role(describe({&run}, {.predictions = false}), Role::predicted).empty());
+    }
+
+    void overlaid_runs_have_a_colour_and_a_name_each() {
+        const Run first = sample_run();
+        Run second = sample_run();
+        second.annotation = {.name = "new\ndriver", .untrusted = "faulty"};
+        const Chart chart = describe({&first, &second});
+        const std::vector<Series> curves = with_role(chart, Role::measured);
+        QVERIFY(curves.at(0).style.colour != curves.at(1).style.colour);
+        QCOMPARE(curves[1].samples[0].point, (PointKey{1, 0}));
+        QCOMPARE(legend_of(chart).mid(0, 2), (QStringList{"Größe 1024", "new driver (untrusted)"}));
+    }
+
+    void hundreds_of_sizes_stay_readable() {
+        Run run = empty_run();
+        for (int side = 1; side <= 300; ++side) {
+            add_point(run, side, 0, 1e-3 * side);
+            add_point(run, side, 1, 2e-3 * side);
+        }
+        const Chart chart = describe({&run});
+        QCOMPARE(with_role(chart, Role::measured).size(), 8);
+        QVERIFY(legend_of(chart).contains("size 300"));
+        QVERIFY(chart.subtitle.find("8 of 300 sizes") != std::string::npos);
+        QCOMPARE(with_role(describe({&run}, {.only_size = Shape{7, 7, 7}}), Role::measured).size(), 1);
+        QCOMPARE(describe({&run}, {.view = View::heat_map}).boxes.size(), 600);
+    }
+
+    void runs_without_shares_are_drawn_against_size() {
+        Run run = empty_run();
+        for (int side = 8; side <= 800; side += 8) {
+            add_point(run, side, 0, 1e-3 * side).setting.shares.clear();
+        }
+        run = imported_from(run);
+        QCOMPARE(default_view({&run}), View::sizes);
+        QCOMPARE(with_role(describe({&run}), Role::imported).at(0).samples.size(), 100);
+        QVERIFY(!describe({&run}, {.view = View::shares}).empty.empty());
+    }
+
+    void chunks_stand_beside_the_best_static_split() {
+        Run run = sample_run();
+        for (const int chunks : {64, 16}) {
+            Setting& setting = add_point(run, 1024, 0, 0.011 + chunks * 1e-5).setting;
+            setting = {setting.shape, Strategy::dynamic, {}, chunks};
+        }
+        const Chart chart = describe({&run}, {.view = View::chunks});
+        QCOMPARE(with_role(chart, Role::measured).at(0).samples.at(0).x, 16.0);
+        QCOMPARE(value_at(with_role(chart, Role::reference).at(0), 32).value_or(0), 0.01);
+    }
+
+    void the_heat_map_has_a_row_for_each_planned_size_and_a_ridge() {
+        Run run = sample_run();
+        run.plan.sizes.push_back({2048, 2048, 2048});
+        const Chart chart = describe({&run}, {.view = View::heat_map});
+        QCOMPARE(chart.y.ticks.size(), 2);
+        QCOMPARE(chart.boxes.size(), 4);
+        QCOMPARE(chart.boxes[0].x.high, 0.125);
+        QCOMPARE(chart.boxes[1].x.low, 0.375);
+        QCOMPARE(with_role(chart, Role::optimum).at(0).samples.at(0).x, 0.75);
+    }
+
+    void sizes_show_the_crossover_and_cliffs() {
+        Run run = empty_run();
+        for (int side = 1020; side <= 1029; ++side) {
+            add_point(run, side, 0, 0.02);
+            add_point(run, side, 1, side < 1024 ? 0.04 : 0.01);
+        }
+        const Chart chart = describe({&run}, {.view = View::sizes});
+        QCOMPARE(chart.rules.at(0).x, 1024.0);
+        QCOMPARE(with_role(chart, Role::flag).at(0).samples.at(0).x, 1023.0);
+        const Series best = describe({&run}, {.view = View::best_share}).series.at(0);
+        QCOMPARE(best.samples.front().y, 0.0);
+        QCOMPARE(best.samples.back().y, 1.0);
+    }
+
+    void the_timeline_has_a_bar_for_each_span() {
+        const Run run = sample_run();
+        const Chart chart = describe({&run}, {.view = View::timeline});
+        QCOMPARE(chart.boxes.size(), 4);
+        QCOMPARE(chart.y.ticks.size(), 3);
+        QCOMPARE(chart.y.ticks.back().label, "cpu");
+        QVERIFY(chart.subtitle.find("CPU") != std::string::npos);
+        QVERIFY(!describe({&run}, {.view = View::timeline, .point = 0}).empty.empty());
+    }
+
+    void reuse_is_time_for_each_product() {
+        Run run = sample_run();
+        run.studies[0].reuse = Reuse{1, 0.01, {{1, 0.012}, {2, 0.014}, {4, 0.018}}, 0.012, 0.008};
+        const Chart chart = describe({&run}, {.view = View::reuse});
+        QCOMPARE(chart.series.at(0).samples.at(2).y.value_or(0), 0.0045);
+        QCOMPARE(chart.rules.at(0).x, 2.0);
+    }
+
+    void every_view_of_a_run_without_times_has_finite_axes() {
+        Run run = sample_run();
+        run.points.erase(run.points.begin(), run.points.end() - 1);
+        for (int view = 0; view <= static_cast<int>(View::reuse); ++view) {
+            for (const Metric metric : {Metric::time, Metric::gflops, Metric::relative}) {
+                const Chart chart = describe({&run}, {static_cast<View>(view), metric, Scale::log});
+                for (const Range range : {fit_x(chart), fit_y(chart)}) {
+                    QVERIFY(std::isfinite(range.low) && std::isfinite(range.high) && range.low < range.high);
+                }
+            }
+        }
+        QVERIFY(!describe({}).empty.empty());
+    }
+
+    void logarithmic_ticks_are_round_and_few() {
+        QCOMPARE(log_ticks({0.9, 25}, 8), (std::vector<double>{1, 2, 5, 10, 20}));
+        QCOMPARE(log_ticks({0.5, 2e6}, 4), (std::vector<double>{1, 1e2, 1e4, 1e6}));
+        QVERIFY(log_ticks({3, 4}, 8).empty());
+    }
+};
+
+SPLITPOINT_SUITE(DescribeTest)
+#include "describe_test.moc"
