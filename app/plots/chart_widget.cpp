@@ -49,7 +49,10 @@ ChartWidget::ChartWidget(QWidget* parent)
     read_out_->hide();
 }
 
-ChartWidget::~ChartWidget() = default;
+ChartWidget::~ChartWidget() {
+    // A plot that is destroyed under the mouse still gets a Leave event.
+    canvas_->widget().removeEventFilter(this);
+}
 
 void ChartWidget::set_chart(Chart chart) {
     if (zoom_ && ((chart.y.log && zoom_->y.low <= 0) || (chart.x.log && zoom_->x.low <= 0))) {
