@@ -177,17 +177,17 @@ std::vector<Warning> comparison_warnings(const Run& baseline, const Run& other,
 template <class Changed>
 std::string tally_sentence(const std::vector<Changed>& changes, std::string_view what) {
     std::map<Change, int> counts;
-    std::vector<double> logarithms;
+    double mean_logarithm = 0;
     for (const Changed& changed : changes) {
         ++counts[changed.change];
-        logarithms.push_back(std::log(changed.ratio.value));
+        mean_logarithm += std::log(changed.ratio.value) / static_cast<double>(changes.size());
     }
     std::string text;
     for (const auto& [change, count] : counts) {
         text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count,
                             change == Change::same ? "the same" : name_of(change));
     }
-    return fmt::format("{}{}; typically {} the time", what, text, ratio_text({std::exp(median(logarithms))}));
+    return fmt::format("{}{}; on average {} the time", what, text, ratio_text({std::exp(mean_logarithm)}));
 }
 
 } // namespace

@@ -30,6 +30,21 @@ std::optional<Interval> tied_shares(const Point& best, const Contest& contest, V
     return Interval{first->first, last->first};
 }
 
+/// Noise may have ranked the single devices wrongly, so a split has to beat each of them.
+void weigh_other_devices(Verdict& verdict, const Contest& contest) {
+    const Timing split =
+        verdict.confirmed ? summarise(contest.split->fresh_samples_s, 0) : measured(*contest.split);
+    for (const auto& [device, point] : contest.alone) {
+        if (point != contest.single && ties_with(*point, split)) {
+            verdict.kind = VerdictKind::unclear;
+            verdict.device = device;
+            verdict.gain = ratio_of(measured(*point), split);
+            verdict.confirmed = false;
+            return;
+        }
+    }
+}
+
 void weigh_split(Verdict& verdict, const Contest& contest) {
     const Point& split = *contest.split;
     const Point& single = *contest.single;
@@ -45,6 +60,7 @@ void weigh_split(Verdict& verdict, const Contest& contest) {
     verdict.gain = gain;
     if (gain.interval && gain.interval->low > 1 && gain.value >= least_gain) {
         verdict.kind = VerdictKind::split;
+        weigh_other_devices(verdict, contest);
     } else if (gain.interval && gain.interval->high < ruled_out_gain) {
         verdict.kind = VerdictKind::single;
     }

@@ -18,6 +18,8 @@ namespace {
 /// Sizes whose sides differ by no more than this should run at one rate.
 constexpr double nearly_same_side = 0.02;
 constexpr double least_cliff = 1.1;
+/// A long, jagged sweep has hundreds, which would hide the ones that matter.
+constexpr std::size_t most_cliffs = 10;
 
 /// Sizes arrive in order. Each keeps its fastest point, or an unusable one as a gap.
 void extend(Trend& trend, const Point& point) {
@@ -205,6 +207,12 @@ std::vector<Cliff> cliffs_of(const Run& run) {
                                  printable(trend.label))});
             }
         }
+    }
+    if (cliffs.size() > most_cliffs) {
+        std::ranges::sort(cliffs, {},
+                          [](const Cliff& cliff) { return -std::abs(std::log(cliff.rate_ratio)); });
+        cliffs.resize(most_cliffs);
+        std::ranges::sort(cliffs, ByWork{}, &Cliff::before);
     }
     return cliffs;
 }

@@ -1,0 +1,1 @@
+splitpoint_tests(analysis LINK splitpoint::analysis splitpoint_simulation)

@@ -1,0 +1,150 @@
+#include "bench/verdicts/simulation.hpp"
+#include "engine/analysis/verdict.hpp"
+#include "tests/analysis/made_runs.hpp"
+#include "tests/support/suite.hpp"
+
+using namespace splitpoint;
+using namespace splitpoint::analysis;
+using namespace splitpoint::testing;
+
+class VerdictTest : public QObject {
+    Q_OBJECT
+
+    static Verdict judged(const Run& run) { return verdicts_of(run).at(0); }
+    static int best_id(const Run& run) { return judged(run).best.value_or(Best{.point_id = -1}).point_id; }
+
+private slots:
+    void a_valley_is_a_split() {
+        const Verdict verdict = judged(sweep_run({1.3, 1.005, 1, 1.4, 2}));
+        QCOMPARE(verdict.kind, VerdictKind::split);
+        QCOMPARE(text_of(verdict.sentence), "Give the GPU 50%: 1.3x faster than the CPU alone");
+        QVERIFY(verdict.tied == (Interval{0.25, 0.5}));
+        QVERIFY(verdict.device == 0);
+        QVERIFY(text_of(verdict.detail).contains("not confirmed"));
+    }
+
+    void the_tied_range_does_not_span_a_tooth() {
+        const Verdict verdict = judged(sweep_run({2, 1.002, 1.5, 1, 2}));
+        QVERIFY(verdict.tied == (Interval{0.75, 0.75}));
+        QVERIFY(text_of(verdict.detail).contains("told from the best: 25%."));
+    }
+
+    void fresh_samples_have_the_last_word() {
+        Run run = sweep_run({2, 1.5, 0.9, 1.2, 1});
+        QVERIFY(rivals_to_confirm(run.points) == (Rivals{2, 4}));
+        run.points[2].fresh_samples_s = samples_around(1.0);
+        run.points[4].fresh_samples_s = samples_around(1.0);
+        QCOMPARE(judged(run).kind, VerdictKind::single);
+        QVERIFY(judged(run).confirmed);
+        QCOMPARE(best_id(run), 4);
+    }
+
+    void a_split_must_beat_every_device() {
+        Run run = sweep_run({1.2, 1, 1.1});
+        run.points[0].timing = summarise(samples_around(1.2, 0.5), 1);
+        QCOMPARE(text_of(judged(run).sentence),
+                 "Unclear: 50% on the GPU was fastest, at 1.00 s, but cannot be told from the CPU alone");
+    }
+
+    void no_gain_is_single_only_on_good_data() {
+        const Run slope = sweep_run({30, 20, 10, 1.01, 1});
+        QCOMPARE(text_of(judged(slope).sentence),
+                 "Do not split: use the GPU alone, 30x faster than the CPU alone");
+        QVERIFY(!rivals_to_confirm(slope.points));
+        QCOMPARE(judged(sweep_run({1, 1, 0.998, 1, 1})).kind, VerdictKind::single);
+        QCOMPARE(judged(sweep_run({1, 1, 0.9, 1, 1}, 0.3)).kind, VerdictKind::unclear);
+    }
+
+    void one_sample_proves_nothing() {
+        Run run = sweep_run({2, 1, 2});
+        for (Point& point : run.points) {
+            point.timing = summarise(std::span(point.samples_s).first(1), 1);
+        }
+        QCOMPARE(judged(run).kind, VerdictKind::unclear);
+        QCOMPARE(best_id(run), 1);
+    }
+
+    void wrong_points_and_baselines_never_win() {
+        Run run = sweep_run({4, 0.1, 1, 3, 2});
+        run.points[1].status = PointStatus::wrong;
+        add_point(run, {cube_of(1024), Strategy::plain, {0, 1}}, samples_around(3));
+        add_point(run, {cube_of(1024), Strategy::cublasxt, {0, 1}}, samples_around(0.5));
+        QCOMPARE(best_id(run), 2);
+        QVERIFY(text_of(judged(run).detail)
+                    .endsWith("is 3.0x faster than copy-multiply-copy and is 2.0x slower than cuBLASXt. "
+                              "1 wrong or failed point is left out."));
+        run.points.erase(run.points.begin(), run.points.begin() + 5);
+        QCOMPARE(best_id(run), -1);
+    }
+
+    void missing_single_devices_are_named() {
+        Run run = sweep_run({3, 1, 2});
+        run.points[0].status = PointStatus::failed;
+        QVERIFY(text_of(judged(run).detail).contains("no time for the CPU alone"));
+        run.points[2].status = PointStatus::failed;
+        QCOMPARE(judged(run).kind, VerdictKind::unclear);
+    }
+
+    void untrusted_runs_recommend_nothing() {
+        Run run = sweep_run({2, 1, 2});
+        run.annotation.untrusted = "faulty kernel";
+        QCOMPARE(judged(run).kind, VerdictKind::unclear);
+        QCOMPARE(best_id(run), -1);
+        QVERIFY(text_of(judged(run).detail).contains("faulty kernel"));
+    }
+
+    void a_table_gives_its_best_share_without_certainty() {
+        Run run = sweep_run({3, 1, 2});
+        run.plan.devices.clear();
+        for (Point& point : run.points) {
+            point.status = PointStatus::imported;
+            point.timing = Timing{.median_s = point.samples_s[0]};
+        }
+        const Verdict verdict = judged(run);
+        QCOMPARE(verdict.kind, VerdictKind::unclear);
+        QVERIFY(!verdict.tied);
+        QCOMPARE(text_of(verdict.sentence),
+                 "Imported: 50% on the second device is fastest, at 1.00 s, 2.0x faster "
+                 "than the second device alone");
+    }
+
+    void one_device_three_devices_and_dynamic() {
+        Run run{.plan = {.devices = {"cpu"}}};
+        add_point(run, {.shape = cube_of(1000), .shares = {1}}, samples_around(1));
+        QCOMPARE(judged(run).kind, VerdictKind::single);
+        QCOMPARE(text_of(judged(run).sentence), "The CPU alone takes 1.00 s (2.00 GFLOP/s)");
+
+        run = {.plan = {.devices = {"cpu", "cuda:0", "cuda:1"}}};
+        add_point(run, {.shape = cube_of(64), .shares = {0, 0, 1}}, samples_around(3));
+        add_point(run, {.shape = cube_of(64), .shares = {0.1, 0.3, 0.6}}, samples_around(2));
+        QCOMPARE(text_of(judged(run).sentence),
+                 "Give the CPU 10%, cuda:0 30% and cuda:1 60%: 1.5x faster than cuda:1 alone");
+
+        add_point(run, {.shape = cube_of(64), .strategy = Strategy::dynamic, .chunks = 64}, samples_around(1))
+            .work = {{.share = 0.2}, {.share = 0.3}, {.share = 0.5}};
+        QCOMPARE(text_of(judged(run).sentence),
+                 "Schedule 64 chunks dynamically: 3.0x faster than cuda:1 alone");
+    }
+
+    void confirming_stops_on_clear_evidence() {
+        QVERIFY(is_settled(samples_around(1), samples_around(1.3)));
+        QVERIFY(is_settled(samples_around(1.3), samples_around(1)));
+        QVERIFY(!is_settled(samples_around(1, 0.2), samples_around(1.05, 0.2)));
+        QVERIFY(!is_settled(std::vector{1.0, 1.0, 1.0}, std::vector{2.0, 2.0, 2.0}));
+    }
+
+    void false_splits_are_rare_and_true_ones_are_found() {
+        using namespace simulation;
+        std::uint64_t seed = 0;
+        for (const CurveShape curve : {CurveShape::flat, CurveShape::valley, CurveShape::sawtooth}) {
+            for (const bool confirm : {true, false}) {
+                QVERIFY(simulate({curve, 1, 0.1, 3, confirm}, 300, ++seed).split <= 0.05);
+            }
+        }
+        QVERIFY(simulate({CurveShape::valley, 1.15, 0.02}, 100, ++seed).split >= 0.95);
+        QVERIFY(simulate({CurveShape::sawtooth, 1.15, 0.02}, 100, ++seed).split >= 0.95);
+    }
+};
+
+SPLITPOINT_SUITE(VerdictTest)
+#include "verdict_test.moc"
