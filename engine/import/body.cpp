@@ -70,7 +70,8 @@ Body body_of(const Sheet& sheet) {
     };
     std::size_t end = table.rows();
     Body body;
-    while (end > sheet.header + 2 && (is_comment(end - 1) || is_footer(table, end - 1, sheet.columns()))) {
+    while (end > sheet.first_row() + 1 &&
+           (is_comment(end - 1) || is_footer(table, end - 1, sheet.columns()))) {
         --end;
         if (!is_comment(end)) {
             body.warnings = {{"rows-left-out",
@@ -78,7 +79,7 @@ Body body_of(const Sheet& sheet) {
                                           table.line(end), in_quotes(first_text(table, end)))}};
         }
     }
-    for (std::size_t row = sheet.header + 1; row < end; ++row) {
+    for (std::size_t row = sheet.first_row(); row < end; ++row) {
         if (!is_comment(row) && !repeats_header(sheet, row)) {
             check_width(sheet, row);
             body.rows.push_back(row);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/import/headings.hpp"
 #include "engine/import/import.hpp"
-#include "engine/import/sheet.hpp"
 
 namespace splitpoint::importing {
 

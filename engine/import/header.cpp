@@ -1,5 +1,5 @@
+#include "engine/import/headings.hpp"
 #include "engine/import/refusal.hpp"
-#include "engine/import/sheet.hpp"
 #include "engine/import/text.hpp"
 #include "engine/import/values.hpp"
 
@@ -54,6 +54,18 @@ Tally tally_of(const Table& table, std::size_t row) {
     return tally;
 }
 
+bool is_units_row(const Table& table, std::size_t row) {
+    bool has_unit = false;
+    for (std::size_t column = 0; row + 1 < table.rows() && column < table.width(row); ++column) {
+        const std::string_view cell = table.cell(row, column);
+        if (is_numeric(cell) || shape_in(cell, DecimalMark::point)) {
+            return false;
+        }
+        has_unit = has_unit || cell == "-" || (words_in(cell).size() <= 2 && unit_of_heading(cell));
+    }
+    return has_unit;
+}
+
 /// The layout under which a row is a header, if it is one beyond doubt.
 std::optional<Layout> layout_from(const Table& table, std::size_t row) {
     if (is_own_header(table, row)) {
@@ -88,7 +100,7 @@ std::size_t first_full_row(const Table& table) {
     const std::size_t rows = std::min(table.rows(), 3 * most_title_rows);
     std::map<std::size_t, std::size_t> counts;
     for (std::size_t row = 0; row < rows; ++row) {
-        ++counts[table.filled_width(row)];
+        counts[table.filled_width(row)] += table.cell(row, 0).starts_with("# ") ? 0 : 1;
     }
     const std::size_t usual = std::ranges::max_element(counts, {}, [](const auto& count) {
                                   return count.first * count.second;
@@ -148,7 +160,8 @@ Sheet find_header(Table table, const Mapping& mapping) {
         })) {
         layout = Layout::rows;
     }
-    return {std::move(table), mapping.layout.value_or(*layout), header};
+    const bool has_units_row = is_units_row(table, header + 1);
+    return {std::move(table), mapping.layout.value_or(*layout), header, has_units_row};
 }
 
 } // namespace splitpoint::importing

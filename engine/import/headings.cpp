@@ -39,16 +39,16 @@ bool is_blas_routine(std::string_view cell) {
 /// Narrows the guessed value columns down to those that the table is about.
 class ValueChooser {
 public:
-    ValueChooser(const Table& table, std::size_t header, Columns& columns, const std::vector<bool>& chosen)
-        : table_(table), header_(header), columns_(columns), chosen_(chosen) {}
+    ValueChooser(const Sheet& sheet, Columns& columns) : sheet_(sheet), columns_(columns) {}
 
     void choose() {
         const auto has = [&](Choices wanted) {
             return
                 [this, wanted](std::size_t column) { return has_one_of(words_in(heading(column)), wanted); };
         };
-        if (std::ranges::any_of(values(), [&](std::size_t column) { return chosen_[column]; })) {
-            prefer([&](std::size_t column) { return chosen_[column]; });
+        if (std::ranges::any_of(values(),
+                                [&](std::size_t column) -> bool { return columns_.chosen[column]; })) {
+            prefer([&](std::size_t column) -> bool { return columns_.chosen[column]; });
             return;
         }
         prefer([&](std::size_t column) { return columns_.roles[column] != Role::rate; });
@@ -69,7 +69,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string_view heading(std::size_t column) const { return table_.cell(header_, column); }
+    [[nodiscard]] std::string_view heading(std::size_t column) const { return sheet_.heading(column); }
 
     [[nodiscard]] std::vector<std::size_t> values() const {
         std::vector<std::size_t> found;
@@ -113,14 +113,28 @@ private:
         columns_.doubt = std::move(doubt);
     }
 
-    const Table& table_;
-    std::size_t header_;
+    const Sheet& sheet_;
     Columns& columns_;
-    const std::vector<bool>& chosen_;
 };
 
-Role guessed_role(std::string_view heading, std::string_view first_cell) {
+bool holds_only_percentages(const Sheet& sheet, std::size_t column) {
+    for (std::size_t row = sheet.first_row(); row < sheet.table.rows(); ++row) {
+        const std::string_view cell = sheet.table.cell(row, column);
+        if (!cell.empty() && !(cell.ends_with('%') && is_numeric(cell))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Role guessed_role(const Sheet& sheet, std::size_t column) {
+    const std::string_view heading = sheet.heading(column);
+    const std::string_view first_cell =
+        sheet.first_row() < sheet.table.rows() ? sheet.table.cell(sheet.first_row(), column) : "";
     const Role role = role_of_heading(heading);
+    if (lowered(heading) == "setting") { // As in our Markdown table.
+        return holds_only_percentages(sheet, column) ? Role::share : Role::series;
+    }
     if (role == Role::series && is_blas_routine(first_cell)) {
         return Role::precision;
     }
@@ -218,13 +232,12 @@ bool names_column(const ColumnChoice& choice, std::size_t column, std::string_vi
     return wanted == fmt::format("#{}", column + 1) || wanted == lowered(heading);
 }
 
-Columns match_columns(const Table& table, std::size_t header, const Mapping& mapping) {
+Columns match_columns(const Sheet& sheet, const Mapping& mapping) {
     Columns columns;
-    std::vector<bool> chosen;
-    for (std::size_t column = 0; column < table.filled_width(header); ++column) {
-        const std::string_view heading = table.cell(header, column);
-        columns.roles.push_back(
-            guessed_role(heading, header + 1 < table.rows() ? table.cell(header + 1, column) : ""));
+    std::vector<bool>& chosen = columns.chosen;
+    for (std::size_t column = 0; column < sheet.columns(); ++column) {
+        const std::string_view heading = sheet.heading(column);
+        columns.roles.push_back(guessed_role(sheet, column));
         chosen.push_back(false);
         for (const ColumnChoice& choice : mapping.columns) {
             if (names_column(choice, column, heading)) {
@@ -243,7 +256,7 @@ Columns match_columns(const Table& table, std::size_t header, const Mapping& map
             }
         }
     }
-    ValueChooser(table, header, columns, chosen).choose();
+    ValueChooser(sheet, columns).choose();
     return columns;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/import/mapping.hpp"
-#include "engine/import/table.hpp"
+#include "engine/import/sheet.hpp"
 
 namespace splitpoint::importing {
 
@@ -23,10 +22,11 @@ bool names_column(const ColumnChoice& choice, std::size_t column, std::string_vi
 /// The columns of a long table.
 struct Columns {
     std::vector<Role> roles;
-    std::string doubt; ///< What only the user can settle, if anything.
+    std::vector<bool> chosen; ///< By the user, and not guessed.
+    std::string doubt;        ///< What only the user can settle, if anything.
 };
 
-/// The user's choices, and what the headings and the first row suggest for the other columns.
-Columns match_columns(const Table& table, std::size_t header, const Mapping& mapping);
+/// The user's choices, and what the headings and cells suggest for the other columns.
+Columns match_columns(const Sheet& sheet, const Mapping& mapping);
 
 } // namespace splitpoint::importing

@@ -70,18 +70,18 @@ void read_sheet(const Sheet& sheet, const Mapping& mapping, Preview& result) {
     try {
         check_choices(sheet, mapping);
         if (sheet.layout == Layout::rows) {
-            const Columns columns = match_columns(table, sheet.header, mapping);
+            const Columns columns = match_columns(sheet, mapping);
             result.roles = columns.roles;
             result.runs = read_rows(sheet, columns, mapping);
+        } else if (sheet.layout == Layout::own_csv) {
+            result.runs = read_own_csv(sheet, mapping);
         } else {
-            result.runs =
-                sheet.layout == Layout::own_csv ? read_own_csv(sheet, mapping) : read_grid(sheet, mapping);
+            result.roles = grid_roles(sheet, mapping);
+            result.runs = read_grid(sheet, result.roles, mapping);
         }
     } catch (const Refusal& refusal) {
-        for (std::size_t row = shown_end; row < table.rows(); ++row) {
-            if (table.line(row) == refusal.line) {
-                result.rows.push_back(preview_row(table, row));
-            }
+        if (const std::size_t row = table.row_at(refusal.line); row >= shown_end && row < table.rows()) {
+            result.rows.push_back(preview_row(table, row));
         }
         throw;
     }

@@ -29,7 +29,7 @@ struct PreviewRow {
 struct Preview {
     std::optional<Layout> layout;
     std::vector<std::string> headings;
-    std::vector<Role> roles;      ///< One for each heading of a long table.
+    std::vector<Role> roles;      ///< One for each heading of someone's table.
     std::vector<PreviewRow> rows; ///< The first ones, and the one with the problem.
     std::optional<Problem> problem;
     std::vector<Run> runs; ///< Empty if there is a problem.

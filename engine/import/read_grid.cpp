@@ -46,25 +46,25 @@ std::size_t side_column(const Sheet& sheet, const Mapping& mapping) {
     return named.value_or(std::max<std::size_t>(first_values.value_or(1), 1) - 1);
 }
 
-/// Leaves out row numbers before the side, columns of remarks, and what the user chose to ignore.
-std::vector<std::size_t> grid_columns(const Sheet& sheet, const Body& body, std::size_t side,
-                                      const Mapping& mapping) {
-    std::vector<std::size_t> columns;
-    for (std::size_t column = 0; column < sheet.columns(); ++column) {
-        const auto holds_number = [&](std::size_t row) { return is_numeric(sheet.table.cell(row, column)); };
-        if (column != side && chosen_role(sheet, column, mapping) != Role::ignore &&
-            (heads_values(sheet.heading(column)) ||
-             (column > side && std::ranges::any_of(body.rows, holds_number)))) {
-            columns.push_back(column);
+} // namespace
+
+std::vector<Role> grid_roles(const Sheet& sheet, const Mapping& mapping) {
+    const std::size_t side = side_column(sheet, mapping);
+    std::vector<Role> roles(sheet.columns(), Role::ignore);
+    for (std::size_t column = 0; column < roles.size(); ++column) {
+        // Row numbers before the side, and columns of remarks, are left out.
+        bool has_values = heads_values(sheet.heading(column));
+        for (std::size_t row = sheet.first_row(); !has_values && column > side && row < sheet.table.rows();
+             ++row) {
+            has_values = is_numeric(sheet.table.cell(row, column));
+        }
+        if (has_values && chosen_role(sheet, column, mapping) != Role::ignore) {
+            roles[column] = Role::time;
         }
     }
-    if (columns.empty()) {
-        throw Refusal(sheet.table.line(sheet.header), "the header names no matrix sizes", Topic::layout);
-    }
-    return columns;
+    roles[side] = sheet.layout == Layout::wide ? Role::share : Role::size;
+    return roles;
 }
-
-} // namespace
 
 Run table_run(const Sheet& sheet, const Body& body, std::string_view share_heading) {
     constexpr std::size_t longest_notes = 10'000;
@@ -86,11 +86,19 @@ Run table_run(const Sheet& sheet, const Body& body, std::string_view share_headi
     return run;
 }
 
-std::vector<Run> read_grid(const Sheet& sheet, const Mapping& mapping) {
+std::vector<Run> read_grid(const Sheet& sheet, const std::vector<Role>& roles, const Mapping& mapping) {
     const bool wide = sheet.layout == Layout::wide;
     const Body body = body_of(sheet);
-    const std::size_t side = side_column(sheet, mapping);
-    const std::vector<std::size_t> columns = grid_columns(sheet, body, side, mapping);
+    const std::size_t side = std::ranges::find(roles, wide ? Role::share : Role::size) - roles.begin();
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < roles.size(); ++column) {
+        if (roles[column] == Role::time) {
+            columns.push_back(column);
+        }
+    }
+    if (columns.empty()) {
+        throw Refusal(sheet.table.line(sheet.header), "the header names no matrix sizes", Topic::layout);
+    }
     std::vector<std::size_t> with_decimals = columns;
     if (wide) {
         with_decimals.push_back(side);
@@ -111,7 +119,7 @@ std::vector<Run> read_grid(const Sheet& sheet, const Mapping& mapping) {
     const std::vector<double> shares = reader.shares(wide ? down : across, sheet.heading(side));
     std::vector<std::optional<Unit>> units;
     std::ranges::transform(columns, std::back_inserter(units), [&](std::size_t column) {
-        return reader.unit_under({sheet.heading(column), sheet.heading(side)});
+        return reader.unit_under({sheet.units_cell(column), sheet.heading(column), sheet.heading(side)});
     });
 
     Results results;

@@ -9,6 +9,7 @@
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/protocol/checks.hpp"
 
 #include <fmt/core.h>
 
@@ -232,6 +233,7 @@ struct Rebuilt {
         }
         plan_from_points(run);
         run.uid = run.uid.empty() ? content_uid(run) : run.uid;
+        protocol::check_values(run);
         return std::move(run);
     }
 };

@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 namespace splitpoint::importing {
 namespace {
@@ -29,7 +28,7 @@ void check_format(const Json& json) {
             0, "this JSON is not a run exported by Splitpoint, and names no matrix sizes that could be read");
     }
     if (has("format_version") && json["format_version"] != formats::run_format_version) {
-        throw Refusal(0, "it was exported by a newer Splitpoint, in a format that this one cannot read");
+        throw Refusal(0, "its format_version is not one that this Splitpoint reads; a newer one may");
     }
     if (!has("points") || !has("plan")) {
         throw Refusal(0, "the export lacks its plan or its points");
@@ -74,11 +73,8 @@ Run read_own_json(std::string_view text) {
     const Json json = parse_json(text);
     check_format(json);
     Run run = from_json_value<Run>(json);
-    std::set<int> ids;
     for (const Point& point : run.points) {
-        const std::string fault =
-            ids.insert(point.id).second ? fault_of(point, run.plan.devices.size()) : "another has its id";
-        if (!fault.empty()) {
+        if (const std::string fault = fault_of(point, run.plan.devices.size()); !fault.empty()) {
             throw Refusal(0, fmt::format("point {} is damaged: {}", point.id, fault));
         }
     }

@@ -109,6 +109,40 @@ private:
     std::map<std::string, std::string> spellings_;
 };
 
+/// Ignored only for want of a known heading, and neither a count of repetitions nor a result.
+std::vector<std::size_t> unexplained_columns(const Sheet& sheet, const Columns& columns) {
+    std::vector<std::size_t> found;
+    for (std::size_t column = 0; column < columns.roles.size(); ++column) {
+        const std::string_view heading = sheet.heading(column);
+        const bool counts = has_one_of(words_in(heading), {"rep", "repeat", "repetition", "run", "trial",
+                                                           "iteration", "iter", "sample", "id", "index",
+                                                           "seed", "date", "timestamp", "note", "notes"});
+        if (columns.roles[column] == Role::ignore && !columns.chosen[column] && !heading.empty() && !counts &&
+            role_of_heading(heading) == Role::ignore) {
+            found.push_back(column);
+        }
+    }
+    return found;
+}
+
+/// Rows of one size that differ in a word or a whole number may be different experiments, and not repeats.
+void check_repeat(const Sheet& sheet, const std::vector<std::size_t>& unexplained, int earlier_line,
+                  std::size_t row) {
+    const Table& table = sheet.table;
+    const std::size_t earlier = table.row_at(earlier_line);
+    for (const std::size_t column : unexplained) {
+        const std::string_view cell = table.cell(row, column);
+        const bool measured = is_numeric(cell) && cell.find_first_of(".,") != std::string_view::npos;
+        if (!measured && cell != table.cell(earlier, column)) {
+            throw Refusal(table.line(row),
+                          fmt::format("the row repeats line {} but for {}; make that column the series, or "
+                                      "ignore it to take the median",
+                                      earlier_line, in_quotes(sheet.heading(column))),
+                          Topic::columns);
+        }
+    }
+}
+
 Precision precision_of_row(const Table& table, std::size_t row, std::size_t column) {
     const std::optional<Precision> precision = precision_in(table.cell(row, column));
     if (!precision) {
@@ -136,13 +170,15 @@ std::vector<Run> read_rows(const Sheet& sheet, const Columns& columns, const Map
     const CellReader reader(sheet, mapping, decimal_mark_of(sheet, body, with_decimals, mapping));
     const std::vector<double> shares = reader.shares(share_places, share_heading);
     std::vector<std::optional<Unit>> units;
-    std::ranges::transform(at.values, std::back_inserter(units),
-                           [&](std::size_t column) { return reader.unit_under({sheet.heading(column)}); });
+    std::ranges::transform(at.values, std::back_inserter(units), [&](std::size_t column) {
+        return reader.unit_under({sheet.units_cell(column), sheet.heading(column)});
+    });
     Run common = table_run(sheet, body, share_heading);
     move_constants_to_notes(sheet, body, at, common.annotation.notes);
 
     Results results;
     SeriesNames series(sheet, at);
+    const std::vector<std::size_t> unexplained = unexplained_columns(sheet, columns);
     for (std::size_t index = 0; index < body.rows.size(); ++index) {
         const std::size_t row = body.rows[index];
         Case key{.share = at.share ? std::optional(shares[index]) : std::nullopt};
@@ -160,7 +196,9 @@ std::vector<Run> read_rows(const Sheet& sheet, const Columns& columns, const Map
                 *seconds /= static_cast<double>(reader.count({row, *at.iterations}));
             }
             key.series = series.name(place);
-            results.add(key, seconds, sheet.table.line(row));
+            if (const int earlier = results.add(key, seconds, sheet.table.line(row))) {
+                check_repeat(sheet, unexplained, earlier, row);
+            }
         }
     }
     return results.runs(std::move(common), mapping);

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "engine/import/sheet.hpp"
+#include "engine/import/headings.hpp"
 
 /// One reader for each layout. Each throws Refusal, and leaves the run's source, name and date to its caller.
 namespace splitpoint::importing {
 
-/// Wide and transposed tables.
-std::vector<Run> read_grid(const Sheet& sheet, const Mapping& mapping);
+/// The columns of a wide or transposed table: the one down the side, those of values (as `time`), and the
+/// rest.
+std::vector<Role> grid_roles(const Sheet& sheet, const Mapping& mapping);
+
+std::vector<Run> read_grid(const Sheet& sheet, const std::vector<Role>& roles, const Mapping& mapping);
 
 std::vector<Run> read_rows(const Sheet& sheet, const Columns& columns, const Mapping& mapping);
 

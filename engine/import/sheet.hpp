@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/import/headings.hpp"
+#include "engine/import/mapping.hpp"
+#include "engine/import/table.hpp"
 #include "engine/types/run.hpp"
 
 namespace splitpoint::importing {
@@ -10,9 +11,14 @@ struct Sheet {
     Table table;
     Layout layout = Layout::rows;
     std::size_t header = 0;
+    bool has_units_row = false; ///< Under the header, as instruments write it.
 
     [[nodiscard]] std::string_view heading(std::size_t column) const { return table.cell(header, column); }
     [[nodiscard]] std::size_t columns() const { return table.filled_width(header); }
+    [[nodiscard]] std::size_t first_row() const { return header + (has_units_row ? 2 : 1); }
+    [[nodiscard]] std::string_view units_cell(std::size_t column) const {
+        return has_units_row ? table.cell(header + 1, column) : "";
+    }
 };
 
 /// Skips title rows. Throws Refusal for text with no table in it.

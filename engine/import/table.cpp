@@ -7,6 +7,7 @@
 #include <csv.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -139,6 +140,10 @@ void Table::end_row(int line) {
     }
     rows_.push_back({line, open_row_, cells});
     open_row_ += cells;
+}
+
+std::size_t Table::row_at(int line) const {
+    return std::ranges::lower_bound(rows_, line, {}, &Row::line) - rows_.begin();
 }
 
 std::string_view Table::cell(std::size_t row, std::size_t column) const {

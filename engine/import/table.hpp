@@ -24,6 +24,8 @@ public:
     [[nodiscard]] std::size_t rows() const { return rows_.size(); }
     [[nodiscard]] int line(std::size_t row) const { return rows_[row].line; }
     [[nodiscard]] std::size_t width(std::size_t row) const { return rows_[row].cells; }
+    /// The first row on or after a line; rows() if there is none.
+    [[nodiscard]] std::size_t row_at(int line) const;
     /// Empty past the row's end.
     [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const;
     /// The width without the empty cells at the end.

@@ -1,0 +1,1 @@
+splitpoint_tests(import LINK splitpoint::import splitpoint::analysis splitpoint::formats)
