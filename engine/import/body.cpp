@@ -33,12 +33,15 @@ bool is_footer(const Table& table, std::size_t row, std::size_t columns) {
                   {"total", "totals", "grand total", "sum", "average", "mean", "min", "max", "best"})) {
         return true;
     }
+    // A last row that is cut off or mistyped must be refused, so anything with a number in it is no prose.
     for (std::size_t column = 0; column < table.filled_width(row); ++column) {
-        if (is_numeric(table.cell(row, column)) && (column == 0 || table.filled_width(row) == columns)) {
+        if (is_numeric(table.cell(row, column))) {
             return false;
         }
     }
-    return first.front() < '0' || first.front() > '9';
+    const bool starts_with_digit = first.front() >= '0' && first.front() <= '9';
+    return !starts_with_digit &&
+           (table.filled_width(row) < columns || first.find(' ') != std::string_view::npos);
 }
 
 void check_width(const Sheet& sheet, std::size_t row) {

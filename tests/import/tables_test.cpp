@@ -147,6 +147,9 @@ private slots:
         row("twice", "ratio,8\n1/2,1 s\n50%,2 s", "line 3: the table has size 8 at share 50% twice");
         row("long row", "ratio,8\n0,1 s\n1,2,5 s", "line 3: the row has 3 cells where the header has 2");
         row("cut off", "ratio,8,16\n0,1 s,2 s\n1,2", "line 3: the row has 2 cells");
+        row("cut off after a word", "device,n,time_s\ncpu,1,1\ncpu,2,2\ncpu,3",
+            "line 4: the row has 2 cells");
+        row("last row of words", "ratio,8\n0,1 s\n1,2 s\nx,y", "line 4: 'x'");
         row("open quote", "ratio,8\n0,1 s\n1,\"2 s\n", "line 3: a quotation mark");
         row("mixed marks", "ratio;8\n0;0.5 s\n1/2;0.5 s\n1;0,5 s",
             "line 4: '0,5 s' in column 2 has another decimal mark");
