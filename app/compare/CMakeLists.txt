@@ -1,4 +1,7 @@
 if(NOT SPLITPOINT_WINDOW)
     return()
 endif()
-splitpoint_library(compare QT PUBLIC splitpoint::types Qt6::Widgets)
+
+splitpoint_library(compare QT
+    PUBLIC splitpoint::analysis splitpoint::plots Qt6::Widgets
+    PRIVATE splitpoint::formats splitpoint::models splitpoint::plan splitpoint::views fmt::fmt)

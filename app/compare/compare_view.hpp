@@ -20,6 +20,9 @@ public:
     /// The first run is the baseline. With fewer than two, the view says what to select.
     void set_runs(std::vector<Run> runs);
 
+    /// Throws InputError, and leaves an existing file intact.
+    void export_ratios(const QString& path) const;
+
 private:
     struct Parts;
     std::unique_ptr<Parts> parts_;

@@ -1,4 +1,7 @@
 if(NOT SPLITPOINT_WINDOW)
     return()
 endif()
-splitpoint_library(importing QT PUBLIC splitpoint::import Qt6::Widgets)
+
+splitpoint_library(importing QT
+    PUBLIC splitpoint::import Qt6::Widgets
+    PRIVATE splitpoint::analysis splitpoint::plan splitpoint::plots splitpoint::views)

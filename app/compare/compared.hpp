@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/analysis/compare.hpp"
+
+namespace splitpoint::comparing {
+
+/// Runs, and how each after the first stands against the first.
+struct Compared {
+    explicit Compared(std::vector<Run> baseline_first = {});
+
+    /// The run that comparisons[index] is about.
+    [[nodiscard]] const Run& other(std::size_t index) const { return runs[index + 1]; }
+
+    std::vector<Run> runs;
+    std::vector<analysis::Comparison> comparisons;
+};
+
+/// "Run 12: new driver", with a long name cut short.
+std::string short_title(const Run& run);
+
+/// A header, and a row for each compared setting and each optimum.
+std::string ratios_csv(const Compared& compared);
+
+} // namespace splitpoint::comparing

@@ -1,0 +1,90 @@
+#include "app/compare/ratio_chart.hpp"
+
+#include "app/plots/parts.hpp"
+#include "engine/analysis/trends.hpp"
+#include "engine/analysis/wording.hpp"
+#include "engine/plan/format.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace splitpoint::comparing {
+namespace {
+
+plots::Sample ratio_sample(double x, const std::string& subject, const analysis::Ratio& ratio,
+                           analysis::Change change) {
+    plots::Sample sample{.x = x,
+                         .y = ratio.value,
+                         .tip = fmt::format("{}\n{} the baseline's time: {}", subject,
+                                            analysis::ratio_text(ratio), name_of(change))};
+    if (ratio.interval) {
+        sample.interval = plots::Range{ratio.interval->low, ratio.interval->high};
+    }
+    return sample;
+}
+
+std::vector<plots::Sample> ratios_by_share(const analysis::Comparison& comparison, const std::string& title,
+                                           const Shape& shape) {
+    std::vector<plots::Sample> samples;
+    for (const analysis::PointChange& point : comparison.points) {
+        if (point.setting.shape == shape && point.setting.strategy == Strategy::static_split && point.share) {
+            samples.push_back(ratio_sample(*point.share,
+                                           title + "\n" + printable(format_setting(point.setting)),
+                                           point.ratio, point.change));
+        }
+    }
+    std::ranges::stable_sort(samples, {}, &plots::Sample::x);
+    return samples;
+}
+
+std::vector<plots::Sample> ratios_by_size(const analysis::Comparison& comparison, const std::string& title) {
+    std::vector<plots::Sample> samples;
+    samples.reserve(comparison.optima.size());
+    for (const analysis::OptimumChange& optimum : comparison.optima) {
+        samples.push_back(ratio_sample(analysis::side_of(optimum.shape),
+                                       title + "\nBest of size " + format_shape(optimum.shape), optimum.ratio,
+                                       optimum.change));
+    }
+    return samples;
+}
+
+} // namespace
+
+plots::Chart ratio_chart(const Compared& compared, std::optional<Shape> only_size) {
+    const Run& baseline = compared.runs.front();
+    if (baseline.plan.sizes.size() == 1) {
+        only_size = baseline.plan.sizes.front();
+    }
+    plots::Chart chart{
+        .title = only_size ? "Time at size " + format_shape(*only_size) + " against the baseline"
+                           : "Best time against the baseline's",
+        .subtitle = "Baseline: " + plots::run_title(baseline) + ". Below 1 is faster.",
+        .x = only_size ? plots::share_axis(baseline) : plots::Axis{.title = "Matrix size N", .log = true},
+        .y = {.title = "Time relative to the baseline", .suffix = "x"}};
+    std::vector<double> places;
+    for (std::size_t index = 0; index < compared.comparisons.size(); ++index) {
+        const Run& run = compared.other(index);
+        plots::Series series =
+            plots::series_of(run, static_cast<int>(index) + 1, plots::nth_marker(index + 1));
+        series.samples = only_size
+                             ? ratios_by_share(compared.comparisons[index], short_title(run), *only_size)
+                             : ratios_by_size(compared.comparisons[index], short_title(run));
+        if (!series.samples.empty()) {
+            places.insert(places.end(), {series.samples.front().x, series.samples.back().x});
+            chart.legend.push_back({plots::run_title(run), series.style});
+            chart.series.push_back(std::move(series));
+        }
+    }
+    if (places.empty()) {
+        return {.empty = only_size ? "The runs have no share in common at this size."
+                                   : "The runs have no size in common."};
+    }
+    const plots::Style level{plots::ink_colour, plots::Line::dotted, plots::Marker::none};
+    const auto [first, last] = std::ranges::minmax(places);
+    chart.series.push_back({plots::Role::reference, level, {{.x = first, .y = 1}, {.x = last, .y = 1}}});
+    chart.legend.push_back({"baseline", level});
+    return chart;
+}
+
+} // namespace splitpoint::comparing

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/import/import.hpp"
+
+#include <QTableWidget>
+
+namespace splitpoint::importing {
+
+/// A table's first rows as they were split, under a row of choices of what each column holds.
+class PreviewTable : public QTableWidget {
+    Q_OBJECT
+
+public:
+    PreviewTable();
+
+    void show_preview(const Preview& preview);
+
+    /// What the user chose; the other columns are left to detection.
+    [[nodiscard]] std::vector<ColumnChoice> choices() const;
+    void forget_choices();
+
+signals:
+    void choices_changed();
+
+private:
+    void show_role(int column, Role role, Layout layout);
+    void choose(int column, Role role, Layout layout);
+
+    std::map<int, Role> choices_;
+};
+
+} // namespace splitpoint::importing
