@@ -55,8 +55,8 @@ QList<Cell> timing_cells(const Point& point, const analysis::Best* best) {
 } // namespace
 
 QList<Column> point_columns() {
-    return {{"Size"},          {"Setting"},       {"Time", true},  {"95%", true}, {"Rate", true},
-            {"To best", true}, {"Samples", true}, {"Error", true}, {"Status"}};
+    return {{"Size"},          {"Setting"},       {"Time", true}, {"95%", true}, {"Rate", true},
+            {"To best", true}, {"Samples", true}, {"Error"},      {"Status"}};
 }
 
 QList<Row> point_rows(const Run& run, const std::vector<analysis::Verdict>& verdicts) {

@@ -5,6 +5,11 @@
 namespace splitpoint::plots {
 namespace {
 
+/// Without an exponent, and without the noise of binary fractions.
+QString plain_number(double value) {
+    return QString::number(QString::number(value, 'g', 9).toDouble(), 'f', QLocale::FloatingPointShortest);
+}
+
 /// Numbers in the axis's unit, and as many of its named ticks as have room.
 class UnitTicker : public QCPAxisTicker {
 public:
@@ -18,7 +23,7 @@ public:
         QVector<QString> texts;
         ticks = axis_.numbers ? numbers(range) : QVector<double>();
         for (const double value : ticks) {
-            texts << QString::number(value * axis_.factor, 'g', 8) + QString::fromStdString(axis_.suffix);
+            texts << plain_number(value * axis_.factor) + QString::fromStdString(axis_.suffix);
         }
         double free_from = -1e9;
         for (const Tick& tick : axis_.ticks) {

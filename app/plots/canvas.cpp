@@ -169,7 +169,9 @@ void Canvas::build_series(const Series& series) {
         auto* bars = new QCPErrorBars(plot_->xAxis, plot_->yAxis);
         bars->setDataPlottable(graph);
         bars->setData(below, above);
-        bars->setPen(QPen(graph->pen().color(), 1));
+        QColor faint = graph->pen().color();
+        faint.setAlpha(150);
+        bars->setPen(QPen(faint, 1));
         bars->setSymbolGap(0);
         bars->setWhiskerWidth(7);
     }
@@ -188,12 +190,12 @@ void Canvas::build_legend() {
     legend_->setBrush(Qt::NoBrush);
     legend_->setFont(look_.font);
     legend_->setTextColor(look_.text);
-    legend_->setIconSize(28, 20);
-    legend_->setRowSpacing(0);
+    legend_->setIconSize(28, 17);
+    legend_->setRowSpacing(2);
     legend_->setMargins({2, 8, 0, 0});
 
     const QFontMetrics metrics(look_.font);
-    const int row_height = std::max(20, metrics.height());
+    const int row_height = std::max(17, metrics.height()) + 2;
     const auto heading_lines = static_cast<int>(subtitle_->text().count('\n')) + 2;
     const int rows = std::max(3, (size_.height() - 30 - heading_lines * (metrics.height() + 3)) / row_height);
     const auto count = static_cast<int>(chart_.legend.size());
@@ -205,7 +207,7 @@ void Canvas::build_legend() {
         QCPGraph* key = add_styled_graph(*plot_, entry.style, look_);
         key->setName(metrics.elidedText(QString::fromStdString(entry.label), Qt::ElideMiddle, label_width));
         key->addToLegend(legend_);
-        legend_->itemWithPlottable(key)->setMaximumSize(QWIDGETSIZE_MAX, row_height);
+        legend_->itemWithPlottable(key)->setMaximumSize(QWIDGETSIZE_MAX, row_height - 2);
     }
     // An empty last row takes the height that the entries do not need.
     legend_->addElement(legend_->rowCount(), 0, new QCPLayoutElement(plot_.get()));

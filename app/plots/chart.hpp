@@ -40,7 +40,7 @@ struct Axis {
     std::vector<Tick> ticks;       ///< Named places.
 };
 
-enum class Line { none, solid, dashed, dash_dot, dotted };
+enum class Line { none, solid, dashed, dash_dot, dotted, broad };
 enum class Marker { none, circle, square, diamond, triangle, wedge, ring, cross, plus, warning };
 
 /// Positions in the colour-blind-safe palette count from 0. These two stand outside it.

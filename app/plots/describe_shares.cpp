@@ -19,7 +19,12 @@ public:
         const auto has_share = [](const Point& point) {
             return !point.setting.shares.empty() || point.setting.strategy != Strategy::static_split;
         };
-        sizes_ = sizes_to_draw(chart_, sizes_with(runs, has_share), options, runs.size() > 1 ? 5 : 8);
+        sizes_ = sizes_with(runs, has_share);
+        const std::size_t most = overlays() ? 5 : 8;
+        if (overlays() && sizes_.size() > most && !options.only_size) {
+            keep_common_sizes();
+        }
+        sizes_ = sizes_to_draw(chart_, sizes_, options, most);
     }
 
     Chart finish() && {
@@ -40,6 +45,21 @@ public:
 private:
     bool overlays() const { return runs_.size() > 1; }
 
+    void keep_common_sizes() {
+        std::map<Shape, int> runs_with;
+        for (const Run* run : runs_) {
+            for (const Shape& shape : analysis::sizes_of(run->points)) {
+                ++runs_with[shape];
+            }
+        }
+        std::vector<Shape> common = sizes_;
+        if (std::erase_if(common, [&](const Shape& shape) { return runs_with[shape] < 2; }) > 0 &&
+            !common.empty()) {
+            sizes_ = common;
+            add_remark(chart_, "Sizes that only one run has are left out");
+        }
+    }
+
     void place_columns() {
         double x = 1;
         for (const Strategy strategy : {Strategy::dynamic, Strategy::plain, Strategy::cublasxt}) {
@@ -48,7 +68,7 @@ private:
                     run->points, [&](const Point& point) { return point.setting.strategy == strategy; });
             };
             if (std::ranges::any_of(runs_, has)) {
-                x += 0.12;
+                x += 0.14;
                 columns_[strategy] = x;
                 chart_.x.ticks.push_back({x, std::string(name_of(strategy))});
             }

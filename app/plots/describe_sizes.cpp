@@ -68,6 +68,11 @@ void add_trends(Chart& chart, const ChartedRun& charted, bool overlays) {
             series.role = Role::reference;
             series.style.line = Line::dashed;
         }
+        // The best often lies on another line, which would hide a thin one.
+        if (trend.kind == analysis::TrendKind::best && !overlays && trends.size() > 1 &&
+            run.plan.devices.size() > 1) {
+            series.style.line = Line::broad;
+        }
         if (trend.points.size() > most_markers) {
             series.style.marker = Marker::none;
         }

@@ -66,7 +66,7 @@ Chart describe_timeline(const Run& run, const ChartOptions& options) {
     }
     const std::vector<analysis::Lane> lanes = analysis::lanes_of(timeline);
     double end_s = timeline.total_s;
-    chart.y = {.range = Range{0.4, lanes.size() + 0.9}, .numbers = false};
+    chart.y = {.range = Range{std::min(0.4, lanes.size() - 3.0), lanes.size() + 0.9}, .numbers = false};
     for (std::size_t row = 1; row <= lanes.size(); ++row) {
         const analysis::Lane& lane = lanes[lanes.size() - row];
         const auto y = static_cast<double>(row);

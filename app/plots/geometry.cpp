@@ -45,18 +45,24 @@ Range fit_x(const Chart& chart) {
 
 Range fit_y(const Chart& chart) {
     std::vector<double> values;
+    std::vector<double> ends;
     for (const Series& series : chart.series) {
         for (const Sample& sample : series.samples) {
             if (sample.y) {
                 values.push_back(*sample.y);
             }
             if (sample.interval) {
-                values.insert(values.end(), {sample.interval->low, sample.interval->high});
+                ends.insert(ends.end(), {sample.interval->low, sample.interval->high});
             }
         }
     }
     for (const Box& box : chart.boxes) {
         values.insert(values.end(), {box.y.low, box.y.high});
+    }
+    // An interval from a few noisy samples may run off the chart, but must not flatten the curves.
+    const Range reach = fitted(chart.y, values, 0.25);
+    for (const double end : ends) {
+        values.push_back(std::clamp(end, reach.low, reach.high));
     }
     return fitted(chart.y, std::move(values), 0.07);
 }

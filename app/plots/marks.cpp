@@ -78,6 +78,10 @@ QPen line_pen(const Style& style, const Look& look) {
     } else if (style.line == Line::dotted) {
         pen.setWidthF(1.5);
         pen.setDashPattern({1, 2});
+    } else if (style.line == Line::broad) {
+        pen.setWidthF(8);
+        pen.setCapStyle(Qt::RoundCap);
+        pen.setColor(blended(pen.color(), look.background, 0.62F));
     }
     return pen;
 }

@@ -29,17 +29,24 @@ void FieldForm::start_form(QWidget* holder) {
 void FieldForm::begin_fold(const QString& title) {
     auto* heading = new QToolButton;
     heading->setObjectName("fold");
-    heading->setText("▸ " + title);
+    heading->setAccessibleName(title);
     heading->setCheckable(true);
     column_->addWidget(heading);
     auto* body = new QWidget;
     start_form(body);
     body->hide();
-    connect(heading, &QToolButton::toggled, body, [=](bool open) {
-        heading->setText((open ? "▾ " : "▸ ") + title);
-        body->setVisible(open);
-    });
-    unfold_ = [heading] { heading->setChecked(true); };
+    connect(heading, &QToolButton::toggled, body, &QWidget::setVisible);
+    connect(heading, &QToolButton::toggled, this, &FieldForm::label_folds);
+    folds_.push_back(heading);
+}
+
+void FieldForm::label_folds() {
+    for (QToolButton* fold : folds_) {
+        const auto changed = std::ranges::count_if(
+            entries_, [&](const Entry& entry) { return entry.fold == fold && entry.changed; });
+        fold->setText((fold->isChecked() ? "▾ " : "▸ ") + fold->accessibleName() +
+                      (changed > 0 && !fold->isChecked() ? QString(" (%1 set)").arg(changed) : QString()));
+    }
 }
 
 void FieldForm::add(const Field& field, QWidget* editor, Show show, Read read) {
@@ -57,7 +64,8 @@ void FieldForm::add(const Field& field, QWidget* editor, Show show, Read read) {
     QLabel* fault = text_label({}, "bad");
     fault->setObjectName(field.name + "-fault");
     form_->addRow(fault);
-    entries_.push_back({field, editor, fault, form_, unfold_, std::move(show), std::move(read)});
+    entries_.push_back({field, editor, fault, form_, folds_.empty() ? nullptr : folds_.back(),
+                        std::move(show), std::move(read)});
 }
 
 void FieldForm::add_text(const Field& field, const QString& hint,
@@ -115,15 +123,6 @@ void FieldForm::set_plan(const Plan& plan) {
     showing_ = true;
     for (const Entry& entry : entries_) {
         entry.show(plan);
-        try {
-            Plan alone;
-            entry.read(alone);
-            if (alone != Plan()) {
-                entry.unfold();
-            }
-        } catch (const InputError&) {
-            entry.unfold();
-        }
     }
     showing_ = false;
     edit();
@@ -135,7 +134,8 @@ void FieldForm::edit() {
     }
     Plan plan;
     bool sound = true;
-    for (const Entry& entry : entries_) {
+    for (Entry& entry : entries_) {
+        const Plan before = plan;
         const bool applies = !entry.field.applies || entry.field.applies(plan);
         QString fault;
         try {
@@ -146,10 +146,15 @@ void FieldForm::edit() {
             fault = sentence(error.what());
             sound = false;
         }
+        entry.changed = plan != before;
+        if (!fault.isEmpty() && entry.fold != nullptr) {
+            entry.fold->setChecked(true);
+        }
         entry.fault->setText(fault);
         entry.form->setRowVisible(entry.row, applies);
         entry.form->setRowVisible(entry.fault, !fault.isEmpty());
     }
+    label_folds();
     plan_ = sound ? std::optional(plan) : std::nullopt;
     emit edited();
 }

@@ -9,6 +9,7 @@
 
 class QFormLayout;
 class QLabel;
+class QToolButton;
 class QVBoxLayout;
 
 namespace splitpoint::views {
@@ -30,7 +31,7 @@ public:
 
     FieldForm();
 
-    /// Later fields go under a heading that folds them away. It opens when one of them is not at its default.
+    /// Later fields go under a heading that folds them away, and counts those that are not at their default.
     void begin_fold(const QString& title);
 
     /// Call `edit` when the editor changes.
@@ -57,15 +58,17 @@ private:
         QWidget* row;
         QLabel* fault;
         QFormLayout* form;
-        std::function<void()> unfold;
+        QToolButton* fold; ///< Null for a field that is always on show.
         Show show;
         Read read;
+        bool changed = false; ///< From the default.
     };
+    void label_folds();
     void start_form(QWidget* holder);
 
     QVBoxLayout* column_;
     QFormLayout* form_ = nullptr;
-    std::function<void()> unfold_ = [] {};
+    std::vector<QToolButton*> folds_;
     std::vector<Entry> entries_;
     std::optional<Plan> plan_;
     bool showing_ = false;

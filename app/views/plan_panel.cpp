@@ -65,7 +65,7 @@ PlanPanel::PlanPanel()
     layout->setContentsMargins({});
     layout->addWidget(scroller, 1);
     layout->addWidget(make_footer());
-    setMinimumWidth(fontMetrics().averageCharWidth() * 44);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 48);
 
     connect(preset_box_, &QComboBox::activated, this, &PlanPanel::choose_preset);
     connect(run_action, &QAction::triggered, this, [this] { request(Goal::sweep); });

@@ -23,12 +23,14 @@ public:
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
                                  const QModelIndex& index) const override {
-        return QStyledItemDelegate::sizeHint(option, index) + QSize(10, 4);
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(4, 4);
     }
 
 protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
         QStyledItemDelegate::initStyleOption(option, index);
+        // Keeps a left-aligned column clear of the numbers before it.
+        option->text = " " + option->text + " ";
         using models::Emphasis;
         const auto emphasis = static_cast<Emphasis>(index.data(models::TableModel::emphasis_role).toInt());
         option->font.setBold(emphasis == Emphasis::best);
@@ -114,7 +116,7 @@ PointsPanel::PointsPanel()
     addWidget(right);
     setObjectName("points-and-details");
     setHandleWidth(8);
-    setSizes({6400, 3600});
+    setSizes({6500, 3500});
 
     connect(tabs_, &QTabBar::currentChanged, lists, &QStackedLayout::setCurrentIndex);
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -129,7 +131,7 @@ void PointsPanel::show_run(const Run& run, const std::vector<analysis::Verdict>&
                            const Point* selected) {
     showing_ = true;
     model_->set_rows(models::point_rows(run, verdicts));
-    for (int column = 0; column < model_->columnCount() - 1; ++column) {
+    for (int column = 0; column < model_->columnCount(); ++column) {
         table_->resizeColumnToContents(column);
     }
     if (selected != nullptr) {

@@ -52,10 +52,21 @@ QTabBar[flat="true"]::tab:hover { color: palette(text); }
 QTabBar[flat="true"]::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
 QTabBar#pages::tab { padding: 8px 18px; font-weight: bold; }
 QTreeView#answers { selection-background-color: $chosen; selection-color: palette(text); outline: none; }
-QTreeView#answers::item { padding: 2px 6px; }
+QTreeView#answers::item { padding: 2px 6px; background: transparent; }
 QTreeView#answers::item:selected { background: $chosen; color: palette(text); }
 QProgressBar#progress { background: palette(mid); border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar#progress::chunk { background: palette(highlight); border-radius: 3px; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 11px; }
+QScrollBar:horizontal { height: 11px; }
+QScrollBar::handle { background: palette(mid); border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:hover { background: $muted; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QHeaderView::section { background: palette(base); color: $muted; border: none;
+    border-bottom: 1px solid palette(mid); padding: 3px 4px; }
 QSplitter::handle { background: palette(window); }
 )";
 
