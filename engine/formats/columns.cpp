@@ -47,12 +47,17 @@ Cell stated(R run, P point, T Plan::*option) {
     return unknown ? Cell{} : cell(run.plan.*option);
 }
 
+/// cuBLASXt moves and allocates for itself, out of our sight.
+bool counts_bytes(P point) {
+    return !point.work.empty() && point.setting.strategy != Strategy::cublasxt;
+}
+
 Cell total_bytes(P point, std::int64_t DeviceWork::*bytes) {
     std::int64_t total = 0;
     for (const auto& work : point.work) {
         total += work.*bytes;
     }
-    return point.work.empty() ? Cell{} : cell(total);
+    return counts_bytes(point) ? cell(total) : Cell{};
 }
 
 /// Over the devices that report it.
@@ -77,13 +82,13 @@ Cell lowest_clock(P point) {
 }
 
 Cell most_memory(P point) {
-    return point.work.empty()
-               ? Cell{}
-               : cell(std::ranges::max(point.work, {}, &DeviceWork::memory_bytes).memory_bytes);
+    return counts_bytes(point)
+               ? cell(std::ranges::max(point.work, {}, &DeviceWork::memory_bytes).memory_bytes)
+               : Cell{};
 }
 
 Cell out_of_core(P point) {
-    return point.work.empty() ? Cell{} : cell(std::ranges::any_of(point.work, &DeviceWork::out_of_core));
+    return counts_bytes(point) ? cell(std::ranges::any_of(point.work, &DeviceWork::out_of_core)) : Cell{};
 }
 
 Cell ended_shares(P point) {

@@ -58,6 +58,11 @@ private slots:
         }
     }
 
+    void bytes_that_nobody_counted_are_not_zero() {
+        const Run run{.points = {{.setting = {.strategy = Strategy::cublasxt}, .work = {{}, {}}}}};
+        QVERIFY(parsed(formats::run_document(run))["points"][0]["uploaded_bytes"].isNull());
+    }
+
     void formulas_stay_text() {
         QCOMPARE(formats::csv_text("=1+1"), "'=1+1");
         QCOMPARE(formats::csv_text(" @x"), "' @x");
