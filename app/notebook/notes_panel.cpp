@@ -1,7 +1,7 @@
 #include "app/notebook/notes_panel.hpp"
 
-#include "app/notebook/notice.hpp"
 #include "app/notebook/run_text.hpp"
+#include "app/views/widgets.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
@@ -34,7 +34,7 @@ QString facts_of(const db::RunSummary& run) {
 
 NotesPanel::NotesPanel(Saver saver, QWidget* parent)
     : QWidget(parent), saver_(std::move(saver)), name_(new QLineEdit(this)), tags_(new QLineEdit(this)),
-      notes_(new QPlainTextEdit(this)), facts_(plain_label(this)) {
+      notes_(new QPlainTextEdit(this)), facts_(views::text_label({}, "muted")) {
     name_->setObjectName("run-name");
     name_->setPlaceholderText("What was this run for?");
     // A UTF-16 unit takes up to three bytes, and the name goes into the plan when the run is repeated.
@@ -45,7 +45,6 @@ NotesPanel::NotesPanel(Saver saver, QWidget* parent)
     notes_->setPlaceholderText("What changed, and what you concluded");
     notes_->setTabChangesFocus(true);
     facts_->setObjectName("run-facts");
-    facts_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     auto* form = new QFormLayout(this);
     form->setContentsMargins(0, 6, 6, 0);

@@ -1,6 +1,7 @@
 #include "app/notebook/notice.hpp"
 
 #include "app/plots/colours.hpp"
+#include "app/views/widgets.hpp"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -11,19 +12,9 @@
 
 namespace splitpoint::notebook {
 
-QLabel* plain_label(QWidget* parent) {
-    auto* label = new QLabel(parent);
-    label->setTextFormat(Qt::PlainText);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setWordWrap(true);
-    return label;
-}
-
 EmptyState::EmptyState(QWidget* parent)
-    : QWidget(parent), title_(plain_label(this)), advice_(plain_label(this)), offers_(new QHBoxLayout) {
-    QFont large = font();
-    large.setPointSizeF(large.pointSizeF() * 1.3);
-    title_->setFont(large);
+    : QWidget(parent), title_(views::heading_label({}, 1.25)), advice_(views::text_label({}, "muted")),
+      offers_(new QHBoxLayout) {
     auto* layout = new QVBoxLayout(this);
     layout->addStretch();
     for (QLabel* label : {title_, advice_}) {
@@ -57,8 +48,9 @@ void EmptyState::set(const QString& title, const QString& advice, const QList<QA
     }
 }
 
-Banner::Banner(QWidget* parent) : QFrame(parent), text_(plain_label(this)), offer_(new QToolButton(this)) {
-    setObjectName("banner");
+Banner::Banner(QWidget* parent) : QFrame(parent), text_(views::text_label()), offer_(new QToolButton(this)) {
+    setObjectName("runs-banner");
+    text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* dismiss = new QToolButton(this);
     dismiss->setText("Dismiss");
     dismiss->setAutoRaise(true);
@@ -92,9 +84,7 @@ bool Banner::attempt(const std::function<void()>& work) {
         work();
         return true;
     } catch (const std::exception& error) {
-        const QString cause = error.what();
-        // A cause may begin with a file's name, whose letters must stay as they are.
-        complain("That did not work: " + cause);
+        complain(views::sentence(error.what()));
         return false;
     }
 }

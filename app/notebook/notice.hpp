@@ -9,9 +9,6 @@ class QToolButton;
 
 namespace splitpoint::notebook {
 
-/// A wrapping label that never takes its text for markup.
-QLabel* plain_label(QWidget* parent);
-
 /// Stands where there is nothing to show, says why, and offers what to do next.
 class EmptyState : public QWidget {
 public:

@@ -5,6 +5,7 @@
 #include "app/notebook/run_text.hpp"
 #include "app/plots/chart_widget.hpp"
 #include "app/plots/describe.hpp"
+#include "app/views/widgets.hpp"
 #include "db/store.hpp"
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/verdict.hpp"
@@ -87,6 +88,7 @@ void Preview::show_runs(const std::vector<const db::RunSummary*>& selected) {
         // Charts are made when first needed, which keeps them out of the window's start.
         if (comparison_ == nullptr) {
             comparison_ = new CompareView(this);
+            comparison_->setObjectName("runs-comparison");
             addWidget(comparison_);
         }
         comparison_->set_runs(std::move(runs));
@@ -98,9 +100,8 @@ void Preview::show_runs(const std::vector<const db::RunSummary*>& selected) {
 void Preview::show_single(const Run& run, bool same_run) {
     if (single_ == nullptr) {
         single_ = new QWidget(this);
-        answers_ = plain_label(single_);
+        answers_ = views::text_label();
         answers_->setObjectName("run-answers");
-        answers_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         chart_ = new plots::ChartWidget(single_);
         auto* layout = new QVBoxLayout(single_);
         layout->setContentsMargins(6, 6, 0, 0);

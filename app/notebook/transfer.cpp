@@ -6,6 +6,7 @@
 #include "app/plots/describe.hpp"
 #include "app/plots/export_dialog.hpp"
 #include "app/report/report.hpp"
+#include "app/views/widgets.hpp"
 #include "db/store.hpp"
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/verdict.hpp"
@@ -31,19 +32,6 @@ public:
     WaitCursor& operator=(const WaitCursor&) = delete;
     ~WaitCursor() { QGuiApplication::restoreOverrideCursor(); }
 };
-
-/// Starts in the folder that was used last.
-QStringList choose_files(QFileDialog& dialog, const QString& suggestion = {}) {
-    QSettings settings;
-    dialog.setDirectory(settings.value("runs/folder", QDir::currentPath()).toString());
-    dialog.selectFile(suggestion);
-    if (dialog.exec() != QDialog::Accepted) {
-        return {};
-    }
-    auto files = dialog.selectedFiles();
-    settings.setValue("runs/folder", QFileInfo(files.value(0)).path());
-    return files;
-}
 
 std::string native_path(const QString& path) {
     return QFile::encodeName(path).toStdString();
@@ -115,11 +103,10 @@ void ExportMenu::add_entry(const QString& text, const std::function<void(const R
 void ExportMenu::add_file_entry(const QString& text, const QString& ending, const Writer& write) {
     add_entry(text, [this, ending, write](const Run& run) {
         const auto suffix = ending.section('.', -1);
-        QFileDialog dialog(parentWidget(), QString("Export run %1").arg(run.id));
-        dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setNameFilter(QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
-        dialog.setDefaultSuffix(suffix);
-        for (const auto& path : choose_files(dialog, QString("run-%1").arg(run.id) + ending)) {
+        const auto path = views::ask_file_to_save(parentWidget(), QString("Export run %1").arg(run.id),
+                                                  QString("%1 (*.%2)").arg(suffix.toUpper(), suffix),
+                                                  QString("run-%1").arg(run.id) + ending);
+        if (!path.isEmpty()) {
             const WaitCursor waiting;
             write(run, path);
             banner_.inform("Exported to " + path);
@@ -128,10 +115,13 @@ void ExportMenu::add_file_entry(const QString& text, const QString& ending, cons
 }
 
 QStringList Importer::ask_for_files(QWidget* parent) {
-    QFileDialog dialog(parent, "Import runs");
-    dialog.setFileMode(QFileDialog::ExistingFiles);
-    dialog.setNameFilters({"Exports and tables (*.json *.csv *.tsv *.txt *.md *.wiki)", "All files (*)"});
-    return choose_files(dialog);
+    auto files = QFileDialog::getOpenFileNames(
+        parent, "Import runs", QSettings().value("folder").toString(),
+        "Exports and tables (*.json *.csv *.tsv *.txt *.md *.wiki);;All files (*)");
+    if (!files.isEmpty()) {
+        QSettings().setValue("folder", QFileInfo(files.front()).path());
+    }
+    return files;
 }
 
 void Importer::add_file(const QString& path) {
@@ -151,7 +141,7 @@ void Importer::add(const std::function<std::vector<Run>()>& read) {
             added_ += added ? 1 : 0;
         }
     } catch (const std::exception& error) {
-        problems_ << QString("Not imported: ") + error.what();
+        problems_ << "Not imported. " + views::sentence(error.what());
     }
 }
 
