@@ -2,4 +2,6 @@ if(NOT SPLITPOINT_WINDOW)
     return()
 endif()
 
-splitpoint_library(report PUBLIC splitpoint::types Qt6::Core)
+splitpoint_library(report QT
+    PUBLIC splitpoint::types Qt6::Core
+    PRIVATE splitpoint::analysis splitpoint::formats splitpoint::models splitpoint::plan splitpoint::plots fmt::fmt)

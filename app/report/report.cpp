@@ -1,0 +1,168 @@
+#include "app/report/report.hpp"
+
+#include "app/models/rows.hpp"
+#include "app/plots/describe.hpp"
+#include "app/report/html.hpp"
+#include "app/report/pages.hpp"
+#include "engine/analysis/trends.hpp"
+#include "engine/analysis/wording.hpp"
+#include "engine/formats/atomic_file.hpp"
+#include "engine/formats/columns.hpp"
+#include "engine/plan/command_line.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace splitpoint::report {
+namespace {
+
+using Verdicts = std::vector<analysis::Verdict>;
+
+QString introduction(const Run& run) {
+    std::string what = fmt::format("{} in {}", run.plan.workload, name_of(run.plan.precision));
+    if (run.hardware) {
+        std::vector<std::string> devices;
+        for (const std::string& id : run.plan.devices) {
+            const auto device = std::ranges::find(run.hardware->devices, id, &DeviceInfo::id);
+            devices.push_back(
+                device == run.hardware->devices.end() ? id : fmt::format("{} [{}]", device->name, id));
+        }
+        what += fmt::format(", {} memory, on {}", name_of(run.plan.memory), analysis::listed(devices));
+    }
+    std::string origin = run.source.empty() ? "" : fmt::format("Imported from {}. ", run.source);
+    if (!run.version.empty()) {
+        origin += fmt::format("Measured by Splitpoint {} at {}, in {}. ", run.version, run.started,
+                              format_duration(run.duration_s));
+    }
+    if (!run.annotation.tags.empty()) {
+        origin += fmt::format("Tagged {}.", analysis::listed(run.annotation.tags));
+    }
+    QString html = paragraph(what) + paragraph(origin, "muted");
+    if (const auto reason = formats::untrusted_reason(run)) {
+        html += "<p class='alarm'><b>This run is marked untrusted:</b> " + escaped(*reason) + "</p>";
+    }
+    if (run.status != RunStatus::done) {
+        html += paragraph(fmt::format("This run is incomplete ({}). {}", name_of(run.status), run.message),
+                          "alarm");
+    }
+    return html + paragraph(run.annotation.notes);
+}
+
+QString answers(const Run& run, const Verdicts& verdicts) {
+    if (verdicts.empty()) {
+        return paragraph("There is none, as the run has no points.");
+    }
+    QString html = "<table cellspacing='0'>";
+    for (qsizetype index = 0; index < std::min<qsizetype>(std::ssize(verdicts), most_rows); ++index) {
+        const analysis::Verdict& verdict = verdicts[index];
+        html += QString("<tr><td align='right'><b>%1</b></td><td class='muted'>%2</td>"
+                        "<td><b>%3.</b> <span class='muted'>%4</span></td></tr>")
+                    .arg(escaped(format_shape(verdict.shape)), escaped(std::string(name_of(verdict.kind))),
+                         escaped(verdict.sentence), escaped(verdict.detail));
+    }
+    html += "</table>" + left_out_note(std::ssize(verdicts));
+    const auto crossover = analysis::crossover_of(run);
+    return crossover && !run.annotation.untrusted ? html + paragraph(crossover->sentence + ".") : html;
+}
+
+/// The run's warnings, then each distinct thing said of its points, with the first point it was said of.
+QString doubts(const Run& run) {
+    QString html;
+    for (const Warning& warning : run.warnings) {
+        html += paragraph(warning.message, "alarm");
+    }
+    std::map<std::string, std::vector<const Point*>> remarks;
+    for (const Point& point : run.points) {
+        if (!point.message.empty()) {
+            remarks[fmt::format("{}: {}", name_of(point.status), point.message)].push_back(&point);
+        }
+        for (const Warning& label : point.labels) {
+            remarks[label.code + ": " + label.message].push_back(&point);
+        }
+    }
+    for (qsizetype shown = 0; const auto& [remark, points] : remarks) {
+        if (++shown > most_rows) {
+            break;
+        }
+        const Setting& first = points.front()->setting;
+        const std::string others = points.size() > 1 ? fmt::format(" and {} more", points.size() - 1) : "";
+        html += paragraph(fmt::format("Size {} at {}{}, {}", format_shape(first.shape), format_setting(first),
+                                      others, remark));
+    }
+    return html + left_out_note(std::ssize(remarks));
+}
+
+std::vector<plots::Chart> charts_of(const Run& run, std::size_t sizes) {
+    using plots::View;
+    std::vector<View> views{plots::default_view({&run})};
+    if (views.front() == View::shares) {
+        views.push_back(View::chunks);
+    }
+    if (sizes > 1 && views.front() == View::shares) {
+        views.insert(views.end(), {View::heat_map, View::best_share});
+    }
+    if (sizes > 1 && views.front() != View::sizes) {
+        views.push_back(View::sizes);
+    }
+    views.insert(views.end(), {View::timeline, View::reuse});
+    std::vector<plots::Chart> charts;
+    for (const View view : views) {
+        if (plots::Chart chart = plots::describe({&run}, {.view = view}); chart.empty.empty()) {
+            charts.push_back(std::move(chart));
+        }
+    }
+    return charts;
+}
+
+/// Long commands are continued with backslashes, so that they can be copied from the page.
+QString reproduction(const Run& run) {
+    if (run.version.empty()) {
+        return paragraph("Another program measured these figures, so no command repeats them.");
+    }
+    constexpr std::size_t width = 92;
+    std::string command = "splitpoint-cli";
+    std::size_t line_start = 0;
+    for (const std::string& argument : command_arguments(run.plan)) {
+        const std::string word = shell_word(argument);
+        if (command.size() - line_start + word.size() > width) {
+            command += " \\\n";
+            line_start = command.size();
+        }
+        command += " " + word;
+    }
+    return "<pre>" + escaped(command) + "</pre>";
+}
+
+QString points_table(const Run& run, const Verdicts& verdicts) {
+    QList<models::Row> rows = models::point_rows(run, verdicts);
+    std::ranges::stable_sort(rows, {},
+                             [](const models::Row& row) { return row.cells.front().order.toDouble(); });
+    return rows_table(models::point_columns(), rows);
+}
+
+Content content_of(const Run& run) {
+    const Verdicts verdicts = analysis::verdicts_of(run);
+    const std::string& name = run.annotation.name;
+    Content content{
+        .title = QString::fromStdString(name.empty() ? fmt::format("Run {}", run.id) : printable(name)),
+        .charts = charts_of(run, verdicts.size())};
+    content.html =
+        "<h1>" + escaped(content.title) + "</h1>" + introduction(run) +
+        section("Verdict", answers(run, verdicts)) + section("Warnings", doubts(run)) +
+        section("To reproduce", reproduction(run)) + chart_place.repeated(std::ssize(content.charts)) +
+        section("Hardware", run.hardware ? facts_table(models::hardware_facts(*run.hardware)) : QString()) +
+        section("Points", points_table(run, verdicts));
+    return content;
+}
+
+} // namespace
+} // namespace splitpoint::report
+
+void splitpoint::write_report(const Run& run, const QString& path) {
+    formats::AtomicFile file(path.toStdString());
+    file.write(report::to_pdf(report::content_of(run)).toStdString());
+    file.commit();
+}
