@@ -1,0 +1,5 @@
+if(NOT SPLITPOINT_WINDOW)
+    return()
+endif()
+
+splitpoint_tests(notebook WINDOW LINK splitpoint::notebook splitpoint::compare splitpoint::formats)
