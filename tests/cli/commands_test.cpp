@@ -74,7 +74,7 @@ private slots:
         for (const QString& field : fields_) {
             QVERIFY2(rows[0].trimmed().split(',').contains(field), qPrintable(field));
         }
-        QVERIFY(terminal_.type("export 1 --format samples -o -").out.count('\n') > 6 * 3);
+        QVERIFY(terminal_.type("export 1 --format samples -o -").out.count('\n') > 18);
         QVERIFY(terminal_.type("export 1 --format markdown -o -").out.contains("| 64x32x16"));
         QVERIFY(!terminal_.type("export 1 --format trace --point 1 -o -")
                      .json()["traceEvents"]
@@ -136,6 +136,15 @@ private slots:
         QCOMPARE(again.json()["plan"], planned.json()["plan"]);
         QCOMPARE(again.json()["id"].toInt(), planned.json()["id"].toInt() + 1);
         QCOMPARE(terminal_.type("run --preset sweep --dry-run --json").json()["point_count"].toInt(), 51);
+    }
+
+    void wrong_points_neither_end_a_sweep_nor_pass() {
+        // The result overflows f16.
+        EXPECT_EXIT(1, run,
+                    terminal_.type("run --devices cpu --precision f16 --alpha 1e30 --sizes 8,16 --json"));
+        QCOMPARE(run.json()["status"].toString(), "done");
+        QCOMPARE(run.json()["points"][1]["status"].toString(), "wrong");
+        QVERIFY(run.json()["best"][1]["median_s"].isNull());
     }
 
     void find_and_then_refine() {
