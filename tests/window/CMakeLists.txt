@@ -1,0 +1,8 @@
+if(NOT SPLITPOINT_WINDOW)
+    return()
+endif()
+
+splitpoint_tests(window WINDOW
+    LINK splitpoint::db splitpoint::formats splitpoint::notebook splitpoint::protocol
+         splitpoint::window
+    NEEDS splitpoint splitpoint-worker splitpoint-backends)
