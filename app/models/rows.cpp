@@ -33,21 +33,18 @@ Emphasis emphasis_of(const Point& point, bool best) {
 
 QList<Cell> timing_cells(const Point& point, const analysis::Best* best) {
     if (!is_usable(point) || !point.timing) {
-        return QList<Cell>(5, missing_cell());
+        return QList<Cell>(4, missing_cell());
     }
     const Timing& timing = *point.timing;
     QList<Cell> cells{cell(format_seconds(timing.median_s), timing.median_s), missing_cell(),
-                      cell(format_gflops(timing.gflops), timing.gflops), missing_cell(), missing_cell()};
+                      cell(format_gflops(timing.gflops), timing.gflops), missing_cell()};
     if (const auto interval = timing.interval_s) {
         const double half = (interval->high - interval->low) / 2 / timing.median_s;
-        cells[1] = {QString("±%1%").arg(half * 100, 0, 'f', 1), half};
+        cells[1] = {half < 1 ? QString("±%1%").arg(half * 100, 0, 'f', 1) : QString("wide"), half};
     }
     if (best != nullptr) {
         const double relative = timing.median_s / best->timing.median_s;
         cells[3] = {QString("%1x").arg(relative, 0, 'f', relative < 10 ? 2 : 1), relative};
-    }
-    if (timing.samples > 0) {
-        cells[4] = cell(std::to_string(timing.samples), timing.samples);
     }
     return cells;
 }
@@ -55,8 +52,8 @@ QList<Cell> timing_cells(const Point& point, const analysis::Best* best) {
 } // namespace
 
 QList<Column> point_columns() {
-    return {{"Size"},          {"Setting"},       {"Time", true}, {"95%", true}, {"Rate", true},
-            {"To best", true}, {"Samples", true}, {"Error"},      {"Status"}};
+    return {{"Size"},       {"Setting"},       {"Time", true},  {"95%", true},
+            {"Rate", true}, {"To best", true}, {"Error", true}, {"Status"}};
 }
 
 QList<Row> point_rows(const Run& run, const std::vector<analysis::Verdict>& verdicts) {

@@ -119,6 +119,7 @@ Chart describe_heat_map(const RunList& runs, const ChartOptions& options, Metric
         rows.try_emplace(shape);
     }
     std::vector<Shape> sizes;
+    sizes.reserve(rows.size());
     for (const auto& [shape, row] : rows) {
         sizes.push_back(shape);
     }

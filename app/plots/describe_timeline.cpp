@@ -64,6 +64,10 @@ Chart describe_timeline(const Run& run, const ChartOptions& options) {
         chart.subtitle.clear();
         add_remark(chart, printable(bottleneck->sentence));
     }
+    if (point->timing) {
+        add_remark(chart, "This is one extra execution; the point's median is " +
+                              format_seconds(point->timing->median_s));
+    }
     const std::vector<analysis::Lane> lanes = analysis::lanes_of(timeline);
     double end_s = timeline.total_s;
     chart.y = {.range = Range{std::min(0.4, lanes.size() - 3.0), lanes.size() + 0.9}, .numbers = false};

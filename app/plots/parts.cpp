@@ -256,6 +256,7 @@ std::vector<Shape> sizes_to_draw(Chart& chart, std::vector<Shape> sizes, const C
     }
     add_remark(chart, fmt::format("{} of {} sizes are drawn", most, sizes.size()));
     std::vector<Shape> spread;
+    spread.reserve(most);
     for (std::size_t index = 0; index < most; ++index) {
         spread.push_back(sizes[index * (sizes.size() - 1) / (most - 1)]);
     }

@@ -57,6 +57,9 @@ ExperimentPage::ExperimentPage()
     connect(exports_, &ExportMenu::failed, this, &ExperimentPage::troubled);
     connect(&view_->charts().chart(), &plots::ChartWidget::measure_requested, this,
             &ExperimentPage::measure_at);
+    auto* poll = new QTimer(this);
+    connect(poll, &QTimer::timeout, this, &ExperimentPage::follow_other_program);
+    poll->start(1000);
     connect_measurement();
     review_measuring();
 }
@@ -168,6 +171,18 @@ void ExperimentPage::open_run(RunId id) {
             use_plan_of_run();
         }
     });
+}
+
+void ExperimentPage::follow_other_program() {
+    const std::shared_ptr<Run> run = view_->run();
+    if (run && run->status == RunStatus::running && run != measurement_.run() && !measurement_.extending()) {
+        attempt("The run could not be read again.", [&] {
+            Run latest = store_->load(run->id, db::Timelines::skip);
+            if (latest != *run) {
+                show_run(std::make_shared<Run>(std::move(latest)));
+            }
+        });
+    }
 }
 
 void ExperimentPage::use_plan_of_run() {

@@ -53,6 +53,8 @@ private:
     QWidget* make_welcome();
     void connect_measurement();
     void show_run(std::shared_ptr<Run> run);
+    /// Keeps up with a run on show that the command line, or another window, is measuring.
+    void follow_other_program();
     void review_measuring();
     void measure_at(const splitpoint::Shape& shape, plots::Range shares);
     void conclude(const QString& problem);

@@ -47,6 +47,9 @@ QPushButton[primary="true"]:pressed { background: palette(link); }
 QPushButton[primary="true"]:disabled { background: palette(mid); border-color: palette(mid); color: $muted; }
 QToolButton#fold { border: none; font-weight: bold; padding: 5px 0; }
 QToolButton#fold:hover, QToolButton#fold:focus { color: palette(link); }
+QFrame#card QToolButton:checked { background: $chosen; border: 1px solid palette(highlight); border-radius: 3px; }
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked { width: 12px; height: 12px;
+    background: palette(base); border: 1px solid $outline; border-radius: 2px; }
 QTabBar[flat="true"]::tab { border: none; border-bottom: 2px solid transparent; padding: 6px 10px; color: $muted; }
 QTabBar[flat="true"]::tab:hover { color: palette(text); }
 QTabBar[flat="true"]::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
@@ -98,6 +101,7 @@ void apply_theme(Theme theme) {
                             .replace("$good", tone(plots::Tone::good))
                             .replace("$warning", tone(plots::Tone::warning))
                             .replace("$bad", tone(plots::Tone::bad))
+                            .replace("$outline", palette.color(QPalette::Disabled, QPalette::Text).name())
                             .replace("$wash", dark ? "#4a3224" : "#fdeedd")
                             .replace("$chosen", dark ? "#23364a" : "#e3f0fb"));
 }
