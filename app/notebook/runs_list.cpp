@@ -99,11 +99,11 @@ void RunsList::set_up_table() {
 void RunsList::size_columns() {
     static constexpr std::array<const char*, RunsModel::column_count> samples{
         "100000",
-        "A name of some length, baseline",
+        "A name of some length, with a badge or two",
         "2026-01-31 09:30",
         "interrupted",
         "gemm bf16",
-        "1024, 2048, 4096",
+        "8 to 5760 (720 sizes)",
         "Xeon Platinum + NVIDIA H100",
         "51 (1 bad)",
         "48.6 GFLOP/s",
@@ -115,6 +115,7 @@ void RunsList::size_columns() {
     }
     header->setSortIndicator(RunsModel::number, Qt::DescendingOrder);
     header->restoreState(QSettings().value("runs/columns").toByteArray());
+    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header->setStretchLastSection(true);
     header->setSectionsMovable(true);
     header->setHighlightSections(false);

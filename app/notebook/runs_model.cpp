@@ -93,12 +93,6 @@ std::optional<double> numeric_key(const db::RunSummary& run, int column) {
     }
 }
 
-Qt::Alignment alignment_of(int column) {
-    const bool figure =
-        column == RunsModel::number || column == RunsModel::points || column == RunsModel::top_rate;
-    return Qt::AlignVCenter | (figure ? Qt::AlignRight : Qt::AlignLeft);
-}
-
 } // namespace
 
 void RunsModel::set_runs(std::vector<db::RunSummary> runs) {
@@ -221,8 +215,6 @@ QVariant RunsModel::data(const QModelIndex& index, int role) const {
         return cell_text(run_at(index.row()), index.column());
     case Qt::ToolTipRole:
         return cell_tip(run_at(index.row()), index.column());
-    case Qt::TextAlignmentRole:
-        return alignment_of(index.column()).toInt();
     default:
         return {};
     }
@@ -233,9 +225,6 @@ QVariant RunsModel::headerData(int section, Qt::Orientation orientation, int rol
         "Run", "Name", "Started", "Status", "Problem", "Sizes", "Devices", "Points", "Top rate", "Tags"};
     if (orientation != Qt::Horizontal || section < 0 || section >= column_count) {
         return {};
-    }
-    if (role == Qt::TextAlignmentRole) {
-        return alignment_of(section).toInt();
     }
     return role == Qt::DisplayRole ? QString(headings[section]) : QVariant();
 }

@@ -123,8 +123,8 @@ void RunsPage::Parts::lay_out() {
     notes->hide();
     auto* layout = new QVBoxLayout(&page);
     layout->addWidget(bar);
-    layout->addWidget(banner);
     layout->addWidget(rows, 1);
+    layout->addWidget(banner); // Last, so that its coming and going moves no row under the mouse.
     page.setFocusProxy(list->table());
 }
 
