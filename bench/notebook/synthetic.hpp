@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/types/run.hpp"
+
+#include <filesystem>
+
+/// Seeded stand-ins for years of measurements. They give the store and the window their load, and nothing
+/// else.
+namespace splitpoint::bench {
+
+/// The runs that fill_database() stores last, and that the benchmark opens and overlays.
+inline constexpr int full_runs = 20;
+
+/// 17 shares at each size, each with 30 samples and a timeline of 200 spans, and a model for each size.
+Run full_run(const Hardware& hardware, int sizes, int seed);
+
+/// Stores `runs` runs: small ones of 17 points and 102 samples, then the full ones. Returns the sample count.
+std::size_t fill_database(const std::filesystem::path& file, const Hardware& hardware, int runs);
+
+/// Someone else's long table, as CSV.
+std::string long_table(int rows);
+
+} // namespace splitpoint::bench
