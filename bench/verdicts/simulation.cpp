@@ -9,7 +9,7 @@ namespace splitpoint::simulation {
 namespace {
 
 constexpr int steps = 16;
-constexpr std::size_t most_fresh_samples = 30;
+constexpr std::size_t most_fresh_samples = 60;
 
 /// Without a gain, the floor of the valley and the tip of every tooth only equal the second device alone:
 /// the hardest case for a verdict.

@@ -22,6 +22,7 @@ struct CurveKey {
     std::string series;
 
     bool operator==(const CurveKey&) const = default;
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of the generated comparison for a pointer.
     std::strong_ordering operator<=>(const CurveKey&) const = default;
 };
 

@@ -99,7 +99,7 @@ private:
             return as_sentence(fmt::format("{} takes {} ({})", best_single(), best_time(),
                                            format_gflops(best_.timing.gflops)));
         }
-        const std::string text = (contest_.split == nullptr ? "Use " : "Do not split: use ") + best_single();
+        std::string text = (contest_.split == nullptr ? "Use " : "Do not split: use ") + best_single();
         const Point* second = nullptr;
         for (const auto& entry : contest_.alone) {
             if (entry.second != contest_.single) {
@@ -193,7 +193,7 @@ private:
         if (missing.empty() || contest_.single == nullptr) {
             return "";
         }
-        return fmt::format("There is no time for {} alone.", listed(missing));
+        return fmt::format("Not timed alone: {}.", listed(missing));
     }
 
     [[nodiscard]] std::string against_baselines() const {

@@ -65,7 +65,7 @@ public:
     [[nodiscard]] std::vector<std::string_view> list(std::string_view name,
                                                      std::string_view separator = " ") const {
         return cell(name).empty() ? std::vector<std::string_view>()
-                                  : parts_of(cell(name), separator, 2 * limits::devices);
+                                  : parts_of(cell(name), separator, limits::devices);
     }
 
     /// A spreadsheet takes such a list for text, and may or may not change its decimal mark.

@@ -14,6 +14,7 @@ struct Case {
     std::string series;
     std::optional<double> share;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of the generated comparison for a pointer.
     auto operator<=>(const Case&) const = default;
 };
 

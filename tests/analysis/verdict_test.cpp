@@ -80,7 +80,7 @@ private slots:
     void missing_single_devices_are_named() {
         Run run = sweep_run({3, 1, 2});
         run.points[0].status = PointStatus::failed;
-        QVERIFY(text_of(judged(run).detail).contains("no time for the CPU alone"));
+        QVERIFY(text_of(judged(run).detail).contains("Not timed alone: the CPU"));
         run.points[2].status = PointStatus::failed;
         QCOMPARE(judged(run).kind, VerdictKind::unclear);
     }
