@@ -2,7 +2,6 @@
 #include "bench/notebook/synthetic.hpp"
 #include "bench/notebook/trials.hpp"
 #include "db/store.hpp"
-#include "engine/analysis/statistics.hpp"
 #include "engine/formats/atomic_file.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/import/import.hpp"
@@ -10,6 +9,7 @@
 #include <QElapsedTimer>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 
 namespace splitpoint::bench {
@@ -43,7 +43,7 @@ Cost cost_of_import(const std::filesystem::path& file) {
         cost.mib = std::max(cost.mib, figures.value(1).toDouble());
         cost.points = figures.value(2).toInt();
     }
-    cost.ms = analysis::median(times_ms);
+    cost.ms = std::ranges::min(times_ms); // Other programs can only add to it.
     return cost;
 }
 
