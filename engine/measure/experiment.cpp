@@ -16,8 +16,8 @@ namespace splitpoint::measure {
 namespace {
 
 /// A search samples for as long as this many executions of the best share take, or this many seconds.
-constexpr double search_executions = 50;
-constexpr double shortest_search_s = 0.3;
+constexpr double search_executions = 30;
+constexpr double shortest_search_s = 0.2;
 
 class SizeRun {
 public:

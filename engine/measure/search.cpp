@@ -93,7 +93,7 @@ private:
         return best;
     }
 
-    /// The nearest untried step to either side of the best split, first towards the device that finished
+    /// An untried step to either side of the best split, first towards the device that finished
     /// early.
     bool visit_a_neighbour() {
         const auto best = best_split();
@@ -102,7 +102,7 @@ private:
         }
         const auto& finish_s = seen_[*best]->finish_s;
         const double step = (finish_s[0] > finish_s[1] ? 1 : -1) * std::min(0.3 * minor_of(*best), 0.03);
-        return std::ranges::any_of(std::array{1.0, -1.0, 2.0, -2.0},
+        return std::ranges::any_of(std::array{1.0, -1.0},
                                    [&](double steps) { return visit(rounded(*best + steps * step)); });
     }
 

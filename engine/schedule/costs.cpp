@@ -6,8 +6,6 @@
 namespace splitpoint::schedule {
 namespace {
 
-/// A copy engine's delay at each row of a strided copy: rows under 4 KiB lose a tenth of PCIe 5 or more.
-constexpr double strided_row_s = 5e-9;
 constexpr double never = std::numeric_limits<double>::infinity();
 
 /// Steps of one action share one piece of hardware, which takes them in order.
@@ -102,7 +100,7 @@ double seconds_alone(const Step& step, const Gemm& product, const Costs& costs) 
     }
     const bool strided =
         moved.columns != as_stored(product, step.operand, whole_of(product).of(step.operand)).columns;
-    return costs.command_s + (strided ? moved.rows.size() * strided_row_s : 0) +
+    return costs.command_s + (strided ? moved.rows.size() * costs.row_s : 0) +
            bytes / (step.action == Action::upload ? costs.upload_bytes_per_s : costs.download_bytes_per_s);
 }
 

@@ -10,15 +10,15 @@ struct Costs {
     double upload_bytes_per_s = 0;
     double download_bytes_per_s = 0;
     double duplex = 1;    ///< The fraction of its rate that each direction keeps while both run.
+    double row_s = 0;     ///< The delay at each row of a strided copy. It differs twentyfold between hosts.
     double command_s = 0; ///< The least that a command takes.
     double fixed_s = 0;   ///< Once for each execution.
 };
 
 /// Operations plus the work that a thin block wastes on partly filled tiles and on passing over C. GPU
-/// libraries behave as if every dimension were about this much longer.
+/// libraries behave as if every dimension were that much longer.
 inline double effective_flops(double m, double n, double k) {
-    constexpr double edge = 64;
-    return 2 * (m + edge) * (n + edge) * (k + edge);
+    return 2 * (m + 64) * (n + 64) * (k + 96);
 }
 
 /// A step's duration when nothing else runs.

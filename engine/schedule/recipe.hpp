@@ -27,6 +27,8 @@ struct Recipe {
     bool by_columns = false;
     std::int64_t lead = 0;
     std::int64_t slab = 0;
+    /// The lead's own operand goes up at least this deep at a time: its slabs are strided, which is slow.
+    std::int64_t lead_depth = 0;
     std::int64_t strip = 0;
     bool tapered = false; ///< Small first slabs and small last strips: nothing overlaps those.
     int compute_lanes = 1;

@@ -58,17 +58,22 @@ Range StripPlanner::accumulate_lead(const Range& lead, const Range& across, std:
     if (product_.beta != 0) {
         add(Action::upload, Operand::c, lead, across, {}, program);
     }
-    for (Range slab;;) {
+    for (Range slab, lead_slab;;) {
         // Slabs may grow only as fast as computing one hides the upload of the next.
         const std::int64_t ramp = tile_friendly(std::max(slab.end / 3, recipe_.slab / 4));
         slab =
             next_piece({slab.end, product_.k}, recipe_.tapered ? std::min(ramp, recipe_.slab) : recipe_.slab);
+        if (lead_slab.end < slab.end) {
+            lead_slab = next_piece({lead_slab.end, product_.k},
+                                   std::max(slab.end - lead_slab.end, recipe_.lead_depth));
+            for (const Range& range : missing_lead) {
+                add(Action::upload, streamed_, range, across, lead_slab, program);
+            }
+        }
         for (const Range& range : missing) {
             add(Action::upload, held_, lead, range, slab, program);
         }
-        for (const Range& range : missing_lead) {
-            add(Action::upload, streamed_, range, across, slab, program);
-        }
+
         if (slab.end == product_.k) {
             return slab;
         }

@@ -38,19 +38,20 @@ private:
     double best_s_;
 };
 
-Descent descend(const Gemm& product, const Region& region, const Costs& costs, bool by_columns,
-                int compute_lanes) {
-    const std::int64_t length = (by_columns ? region.outer.columns : region.outer.rows).size();
+Descent descend(const Gemm& product, const Region& region, const Costs& costs, const Recipe& given) {
+    const std::int64_t length = (given.by_columns ? region.outer.columns : region.outer.rows).size();
     const auto part = [&](std::int64_t count) { return tile_friendly(ceil_div(length, count)); };
     const auto eighths = [&](std::int64_t count) { return tile_friendly(length * count / 8); };
     const auto slab = [&](std::int64_t count) { return tile_friendly(ceil_div(product.k, count)); };
 
     Descent descent(product, region, costs,
                     {.form = Form::strips,
-                     .by_columns = by_columns,
+                     .by_columns = given.by_columns,
                      .slab = slab(8),
+                     .lead_depth = given.lead_depth,
                      .strip = part(8),
-                     .compute_lanes = compute_lanes});
+                     .tapered = given.tapered,
+                     .compute_lanes = given.compute_lanes});
     for (int pass = 0; pass < 2; ++pass) {
         if (may_split_k(product)) {
             descent.vary(&Recipe::lead,
@@ -58,6 +59,7 @@ Descent descend(const Gemm& product, const Region& region, const Costs& costs, b
         }
         if (descent.best().lead > 0) {
             descent.vary(&Recipe::slab, {slab(2), slab(4), slab(8), slab(16), slab(32)});
+            descent.vary(&Recipe::lead_depth, {0, slab(16), slab(8), slab(4), slab(2), product.k});
         }
         descent.vary(&Recipe::tapered, {false, true});
         descent.vary(&Recipe::strip, {length, part(2), part(4), part(8), part(16), part(32)});
@@ -106,14 +108,25 @@ double predict(const Gemm& product, const Region& region, const Recipe& recipe, 
 }
 
 Recipe tune_strips(const Gemm& product, const Region& region, const Costs& costs, int compute_lanes) {
-    const Descent rows = descend(product, region, costs, false, compute_lanes);
+    // There are two valleys. Where the link limits, the lead goes up in whole rows; where computing does, all
+    // that counts is to start early and end small.
+    std::vector<Recipe> starts{{.lead_depth = product.k, .compute_lanes = compute_lanes},
+                               {.tapered = true, .compute_lanes = compute_lanes}};
     // Strips of columns are strided in C, so they pay only where B is the larger operand or is transposed.
-    if (region.outer.columns.size() <= region.outer.rows.size() && !product.transpose_a &&
-        !product.transpose_b) {
-        return rows.best();
+    if (region.outer.columns.size() > region.outer.rows.size() || product.transpose_a ||
+        product.transpose_b) {
+        starts.push_back({.by_columns = true, .lead_depth = product.k, .compute_lanes = compute_lanes});
+        starts.push_back({.by_columns = true, .tapered = true, .compute_lanes = compute_lanes});
     }
-    const Descent columns = descend(product, region, costs, true, compute_lanes);
-    return columns.best_s() < rows.best_s() ? columns.best() : rows.best();
+    Recipe best;
+    double best_s = std::numeric_limits<double>::infinity();
+    for (const Recipe& start : starts) {
+        if (const Descent descent = descend(product, region, costs, start); descent.best_s() < best_s) {
+            best = descent.best();
+            best_s = descent.best_s();
+        }
+    }
+    return best;
 }
 
 Recipe equal_strips(const Gemm& product, const Rect& outer, int count, int compute_lanes) {

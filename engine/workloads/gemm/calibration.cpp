@@ -90,6 +90,21 @@ std::pair<Site, double> compute_rate(const Site& site) {
     return {corner, schedule::effective_flops(timed.m, timed.n, timed.k) / beyond(seconds, fixed_s)};
 }
 
+/// Times a slab of A with short rows.
+double row_delay_s(Site slab, Route route, double fixed_s, double bytes_per_s) {
+    constexpr double least_s = 5e-9;
+    kernels::Gemm& product = slab.product;
+    const std::int64_t width = 4096 / kernels::element_bytes(product.precision);
+    std::int64_t& columns = product.transpose_a ? product.m : product.k;
+    if (columns < 2 * width) {
+        return least_s;
+    }
+    columns = width;
+    const double delay_s =
+        transfer_s(slab, route, {Operand::a}) - fixed_s - bytes_of(slab, Operand::a) / bytes_per_s;
+    return std::max(least_s, delay_s / static_cast<double>(product.transpose_a ? product.k : product.m));
+}
+
 Costs link_costs(const Site& corner, Route route, double flops_per_s) {
     const Site tiny = corner_of(corner, 1);
     const double one_s = transfer_s(tiny, route, {Operand::a});
@@ -100,11 +115,13 @@ Costs link_costs(const Site& corner, Route route, double flops_per_s) {
     // Both directions run, slowed, until the shorter one ends.
     const double overlap_s = std::min(up_s, down_s);
     const double command_s = std::clamp((more_s - one_s) / 4, one_s / 4, one_s);
+    const double upload_rate = (bytes_of(corner, Operand::a) + bytes_of(corner, Operand::b)) / up_s;
     return {.flops_per_s = flops_per_s,
-            .upload_bytes_per_s = (bytes_of(corner, Operand::a) + bytes_of(corner, Operand::b)) / up_s,
+            .upload_bytes_per_s = upload_rate,
             .download_bytes_per_s = bytes_of(corner, Operand::c) / down_s,
             .duplex = std::clamp(overlap_s / (overlap_s + std::max(0.0, both_s - std::max(up_s, down_s))),
                                  0.5, 1.0),
+            .row_s = row_delay_s(corner, route, one_s, upload_rate),
             .command_s = command_s,
             .fixed_s = one_s - command_s};
 }

@@ -5,25 +5,11 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 namespace splitpoint::workloads::gemm {
 
 using schedule::Region;
 
 namespace {
-
-/// Even steps, and finer ones towards both ends, where an unequal pair has its optimum.
-std::set<double> modelled_shares() {
-    std::set<double> shares;
-    for (int step = 0; step <= 32; ++step) {
-        shares.insert(step / 32.0);
-    }
-    for (const int thousandths : {1, 2, 4, 6, 9, 12, 16, 20, 25, 39, 47}) {
-        shares.insert({thousandths / 1000.0, (1000 - thousandths) / 1000.0});
-    }
-    return shares;
-}
 
 /// `min_element` would work out the cost of the best so far again at every step.
 Staffing cheapest(const std::vector<Staffing>& options, const std::function<double(const Staffing&)>& cost) {
@@ -37,9 +23,11 @@ Staffing cheapest(const std::vector<Staffing>& options, const std::function<doub
 
 } // namespace
 
-Divider::Divider(execute::Machine& machine, const kernels::Gemm& product, const kernels::HostOperands& host,
-                 bool resident)
-    : machine_(machine), product_(product), host_(host), resident_(resident) {}
+Divider::Divider(const Plan& plan, execute::Machine& machine, const kernels::Gemm& product,
+                 const kernels::HostOperands& host)
+    : machine_(machine), product_(product), host_(host), resident_(plan.memory == MemoryMode::resident),
+      // A sweep gives the CPU large pieces anyway; the other goals are meant to be quick.
+      longest_calibration_s_(plan.goal == Goal::sweep ? 0.08 : 0.012) {}
 
 Site Divider::site(std::size_t device) const {
     const kernels::DeviceInfo& info = machine_[device].info;
@@ -51,7 +39,7 @@ Site Divider::site(std::size_t device) const {
 }
 
 const ProcessorProfile& Divider::processor(std::size_t device) {
-    return processors_.try_emplace(device, site(device)).first->second;
+    return processors_.try_emplace(device, site(device), longest_calibration_s_).first->second;
 }
 
 const AcceleratorProfile& Divider::accelerator(std::size_t device) {
@@ -87,7 +75,9 @@ std::vector<Staffing> Divider::staffings(std::span<const Region> regions) {
 }
 
 Staffing Divider::staff(std::span<const Region> regions) {
-    return cheapest(staffings(regions), [&](const Staffing& staffing) { return predict(regions, staffing); });
+    return cheapest(staffings(regions), [&](const Staffing& staffing) {
+        return std::ranges::max(seconds_for(regions, staffing));
+    });
 }
 
 Staffing Divider::staff_for_claims() {
@@ -112,35 +102,12 @@ double Divider::seconds_for(std::size_t device, const Region& region, const Staf
     return seconds;
 }
 
-double Divider::predict(std::span<const Region> regions, const Staffing& staffing) {
-    double longest_s = 0;
-    // Devices on the CPU's cores cannot be faster than those cores do all of their work.
-    double shared_cores_s = 0;
-    for (std::size_t device = 0; device < regions.size(); ++device) {
-        const double seconds = seconds_for(device, regions[device], staffing);
-        longest_s = std::max(longest_s, seconds);
-        if (machine_[device].info.shares_cpu_cores) {
-            shared_cores_s += seconds;
-        } else if (machine_[device].processor) {
-            const int cores = machine_.worker_cores() + machine_.accelerators();
-            shared_cores_s += seconds * std::min(1.0, 1.0 * staffing.threads / cores);
-        }
+std::vector<double> Divider::seconds_for(std::span<const Region> regions, const Staffing& staffing) {
+    std::vector<double> seconds;
+    for (const Region& region : regions) {
+        seconds.push_back(seconds_for(seconds.size(), region, staffing));
     }
-    return std::max(longest_s, shared_cores_s);
-}
-
-Model Divider::model() {
-    Model model;
-    for (std::size_t device = 0; device < machine_.size(); ++device) {
-        model.devices.push_back(machine_[device].processor ? processor(device).summary()
-                                                           : accelerator(device).summary());
-    }
-    const std::set<double> wanted = modelled_shares();
-    for (const double share : wanted) {
-        const std::vector<Region> pieces = regions(std::array{1 - share, share});
-        model.curve.push_back({share, predict(pieces, staff(pieces))});
-    }
-    return model;
+    return seconds;
 }
 
 } // namespace splitpoint::workloads::gemm

@@ -15,8 +15,8 @@ struct Staffing {
 /// first needed, so one that fails or lacks the precision spoils only the points that use it.
 class Divider {
 public:
-    Divider(execute::Machine& machine, const kernels::Gemm& product, const kernels::HostOperands& host,
-            bool resident);
+    Divider(const Plan& plan, execute::Machine& machine, const kernels::Gemm& product,
+            const kernels::HostOperands& host);
 
     execute::Machine& machine() const { return machine_; }
 
@@ -34,19 +34,18 @@ public:
     /// For a shared queue: what gives the highest rate together.
     Staffing staff_for_claims();
 
-    /// One device's predicted time for its region.
+    /// Each device's predicted time for its region, as if it had the machine to itself.
+    std::vector<double> seconds_for(std::span<const schedule::Region> regions, const Staffing& staffing);
     double seconds_for(std::size_t device, const schedule::Region& region, const Staffing& staffing);
-
-    Model model();
 
 private:
     std::vector<Staffing> staffings(std::span<const schedule::Region> regions);
-    double predict(std::span<const schedule::Region> regions, const Staffing& staffing);
 
     execute::Machine& machine_;
     kernels::Gemm product_;
     kernels::HostOperands host_;
     bool resident_;
+    double longest_calibration_s_;
     std::map<std::size_t, ProcessorProfile> processors_;
     std::map<std::size_t, AcceleratorProfile> accelerators_;
 };

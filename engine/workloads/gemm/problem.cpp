@@ -4,6 +4,7 @@
 #include "engine/plan/format.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/workloads/gemm/baselines.hpp"
+#include "engine/workloads/gemm/model.hpp"
 #include "engine/workloads/gemm/reuse.hpp"
 
 #include <fmt/core.h>
@@ -17,7 +18,7 @@ public:
         : resident_(plan.memory == MemoryMode::resident), operands_(plan, shape, machine),
           verifier_(operands_.product(), operands_.host(), plan.a_file.empty() ? Data::random : Data::any,
                     plan.seed, machine.helpers()),
-          divider_(machine, operands_.product(), operands_.host(), resident_) {}
+          divider_(plan, machine, operands_.product(), operands_.host()) {}
 
     double flops() const override { return schedule::whole_of(operands_.product()).flops(); }
 
@@ -49,7 +50,7 @@ public:
                              failure)}};
     }
 
-    Model model() override { return divider_.model(); }
+    Model model() override { return build_model(divider_, operands_); }
     Reuse measure_reuse() override { return time_reuse(divider_, operands_, verifier_); }
 
     void write_result(const std::string& path) override {

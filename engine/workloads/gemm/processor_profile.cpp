@@ -8,9 +8,6 @@
 namespace splitpoint::workloads::gemm {
 namespace {
 
-/// Beyond a piece that takes this long, time is proportional to area.
-constexpr double long_enough_s = 0.012;
-
 /// A thin piece packs as much of A or B as one that is about this much wider.
 double packed_area(const schedule::Rect& rect) {
     constexpr double edge = 16;
@@ -19,7 +16,7 @@ double packed_area(const schedule::Rect& rect) {
 
 } // namespace
 
-ProcessorProfile::ProcessorProfile(const Site& site) : site_(site) {
+ProcessorProfile::ProcessorProfile(const Site& site, double long_enough_s) : site_(site) {
     const schedule::Rect whole = site.result();
     for (std::int64_t area = 256;; area *= 4) {
         const double share = std::min(1.0, static_cast<double>(area) / static_cast<double>(whole.area()));
@@ -41,14 +38,28 @@ ProcessorProfile::ProcessorProfile(const Site& site) : site_(site) {
 double ProcessorProfile::seconds_for(const schedule::Rect& rect, int threads) const {
     const double area = packed_area(rect);
     const auto above = std::ranges::lower_bound(timed_, area, {}, &Timed::area);
-    double seconds = timed_.back().seconds * area / timed_.back().area;
+    double seconds = 0;
     if (above == timed_.begin()) {
         seconds = above->seconds;
-    } else if (above != timed_.end()) {
+    } else if (above == timed_.end()) {
+        seconds = extrapolated_s(area);
+    } else {
         const Timed& below = *(above - 1);
         seconds = std::lerp(below.seconds, above->seconds, (area - below.area) / (above->area - below.area));
     }
     return seconds * site_.machine.threads() / threads;
+}
+
+double ProcessorProfile::extrapolated_s(double area) const {
+    // Packing grows with a piece's side and multiplying with its area. The last two timings tell the mix.
+    const Timed& last = timed_.back();
+    double multiplying = 1;
+    if (timed_.size() > 1) {
+        const Timed& before = *(timed_.end() - 2);
+        const double side = std::sqrt(before.area / last.area);
+        multiplying = std::clamp((side - before.seconds / last.seconds) / (side - side * side), 0.6, 1.0);
+    }
+    return last.seconds * std::lerp(std::sqrt(area / last.area), area / last.area, multiplying);
 }
 
 DeviceCost ProcessorProfile::summary() const {

@@ -9,7 +9,8 @@ namespace splitpoint::workloads::gemm {
 /// far slower on a small piece than its peak rate suggests, so one rate would not do.
 class ProcessorProfile {
 public:
-    explicit ProcessorProfile(const Site& site);
+    /// It stops at the first corner that takes longer than `long_enough_s`.
+    ProcessorProfile(const Site& site, double long_enough_s);
 
     double seconds_for(const schedule::Rect& rect, int threads) const;
     DeviceCost summary() const;
@@ -19,6 +20,8 @@ private:
         double area;
         double seconds;
     };
+
+    double extrapolated_s(double area) const;
 
     Site site_;
     std::vector<Timed> timed_;

@@ -17,6 +17,7 @@ public:
             const Site site = divider.site(device);
             const Feed feed{&queue_, device};
             const double whole_s = divider.seconds_for(device, {site.result()}, staffing);
+            predicted_s_.push_back(whole_s);
             if (site.unit().processor) {
                 const ProcessorProfile& profile = divider.processor(device);
                 const auto seconds_for = [&profile, staffing](const schedule::Rect& rect) {
@@ -39,8 +40,9 @@ public:
         // A device that did much of the work has shown its real speed beside the others.
         for (std::size_t device = 0; purpose == Purpose::sample && device < takers_.size(); ++device) {
             if (const DeviceWork& work = execution.work[device]; work.share > 0.25) {
-                double& whole_s = takers_[device].whole_s;
-                whole_s = std::lerp(whole_s, std::min(work.finish_s / work.share, 2 * whole_s), 0.5);
+                // Bounded, since a device's fixed costs make it look the slower the less it is given.
+                const double shown_s = std::min(work.finish_s / work.share, 1.3 * predicted_s_[device]);
+                takers_[device].whole_s = std::lerp(takers_[device].whole_s, shown_s, 0.5);
             }
         }
         return execution;
@@ -61,6 +63,7 @@ private:
 
     Shape shape_;
     int chunks_;
+    std::vector<double> predicted_s_;
     std::vector<schedule::Taker> takers_;
     std::optional<schedule::ChunkQueue> queue_;
 };
