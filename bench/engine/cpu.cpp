@@ -1,10 +1,7 @@
 #include "bench/engine/sections.hpp"
 
-#include "engine/analysis/statistics.hpp"
 #include "engine/execute/clock.hpp"
-#include "engine/measure/admission.hpp"
 #include "engine/plan/format.hpp"
-#include "engine/workloads/workload.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -55,21 +52,13 @@ private:
 
 void cpu_against_direct_blas(Lab& lab) {
     for (const Shape& shape : lab.sizes("1024,2048,4096")) {
-        const event::Started admitted = measure::admit(lab.plan(shape), lab.backends());
-        const auto machine = measure::open_machine(admitted, lab.backends());
-        const auto problem = workloads::workload_named("gemm").make_problem(admitted.plan, shape, *machine);
-        const auto trial = problem->prepare({.shape = shape, .shares = {1, 0}});
+        Held ours(lab, lab.plan(shape), 0);
         DirectCall direct(static_cast<int>(shape.m));
-        std::vector<double> ours_s;
-        std::vector<double> direct_s;
-        for (const double end_s = execute::now_s() + 2; ours_s.size() < 9 || execute::now_s() < end_s;) {
-            ours_s.push_back(trial->execute(workloads::Purpose::sample).seconds);
-            direct_s.push_back(direct.seconds());
-        }
+        const auto [ours_s, direct_s] =
+            in_turn([&] { return ours.seconds(); }, [&] { return direct.seconds(); });
         fmt::print("{:>6}  share 0 {}, direct call {}, on {} threads: rate {}\n", format_shape(shape),
-                   format_seconds(analysis::median(ours_s)), format_seconds(analysis::median(direct_s)),
-                   admitted.plan.threads,
-                   at_least(analysis::median(direct_s) / analysis::median(ours_s), 0.95));
+                   format_seconds(ours_s), format_seconds(direct_s), ours.threads(),
+                   at_least(direct_s / ours_s, 0.95));
     }
 }
 

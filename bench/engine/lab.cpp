@@ -1,5 +1,6 @@
 #include "bench/engine/lab.hpp"
 
+#include "engine/analysis/statistics.hpp"
 #include "engine/detect/detect.hpp"
 #include "engine/execute/clock.hpp"
 #include "engine/measure/admission.hpp"
@@ -54,6 +55,27 @@ Run Lab::run(const Plan& plan) {
         }
     }
     return run;
+}
+
+Held::Held(Lab& lab, const Plan& plan, double share) {
+    const event::Started admitted = measure::admit(plan, lab.backends());
+    machine_ = measure::open_machine(admitted, lab.backends());
+    problem_ = workloads::workload_named(plan.workload).make_problem(admitted.plan, plan.sizes[0], *machine_);
+    trial_ = problem_->prepare({.shape = plan.sizes[0], .shares = {1 - share, share}});
+    trial_->execute(workloads::Purpose::check);
+    if (const auto fault = problem_->verify().fault) {
+        throw std::runtime_error(*fault);
+    }
+}
+
+std::array<double, 2> in_turn(const std::function<double()>& first, const std::function<double()>& second) {
+    std::vector<double> first_s;
+    std::vector<double> second_s;
+    for (const double end_s = execute::now_s() + 2; first_s.size() < 9 || execute::now_s() < end_s;) {
+        first_s.push_back(first());
+        second_s.push_back(second());
+    }
+    return {analysis::median(first_s), analysis::median(second_s)};
 }
 
 const Point* fastest(const Run& run, Strategy strategy) {

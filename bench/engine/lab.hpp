@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/types/run.hpp"
+#include "engine/workloads/workload.hpp"
 #include "kernels/loader/backends.hpp"
 
 namespace splitpoint::bench {
@@ -29,6 +30,23 @@ private:
     std::string device_;
     std::int64_t largest_;
 };
+
+/// One share of a plan's first size, to be executed at will.
+class Held {
+public:
+    Held(Lab& lab, const Plan& plan, double share);
+
+    double seconds() { return trial_->execute(workloads::Purpose::sample).seconds; }
+    int threads() const { return machine_->threads(); }
+
+private:
+    std::unique_ptr<execute::Machine> machine_;
+    std::unique_ptr<workloads::Problem> problem_;
+    std::unique_ptr<workloads::Trial> trial_;
+};
+
+/// The median times of two things that are sampled in turn.
+std::array<double, 2> in_turn(const std::function<double()>& first, const std::function<double()>& second);
 
 /// Null if the run has no usable point of that strategy.
 const Point* fastest(const Run& run, Strategy strategy);

@@ -59,6 +59,18 @@ std::string against_resident(Lab& lab, const Point& ours, double target) {
                        at_least(resident.timing->median_s / ours.timing->median_s, target));
 }
 
+/// A GPU at its power limit is faster after a pause, which the resident runs have while they upload. Sampled
+/// in turn, both meet the same temperature.
+std::string against_resident_in_turn(Lab& lab, Plan plan, double target) {
+    Held ours(lab, plan, 1);
+    plan.memory = MemoryMode::resident;
+    Held resident(lab, plan, 1);
+    const auto [ours_s, resident_s] =
+        in_turn([&] { return ours.seconds(); }, [&] { return resident.seconds(); });
+    return fmt::format("sampled in turn: ours {}, resident {}, of whose rate {}", format_seconds(ours_s),
+                       format_seconds(resident_s), at_least(resident_s / ours_s, target));
+}
+
 /// The most host memory that the process has held since this was made, beyond what it held then.
 class MemoryWatch {
 public:
@@ -69,9 +81,9 @@ public:
 
     std::string beyond_operands(const Plan& plan) const {
         constexpr double gibibyte = 1 << 30;
-        const std::int64_t extra = peak_bytes() - before_ - host_bytes(plan, plan.sizes[0]);
-        return fmt::format("host memory beyond the operands: {}, of 1 GiB {}",
-                           format_bytes(std::max(extra, {})),
+        const auto extra =
+            std::max<std::int64_t>(peak_bytes() - before_ - host_bytes(plan, plan.sizes[0]), 0);
+        return fmt::format("host memory beyond the operands: {}, of 1 GiB {}", format_bytes(extra),
                            at_most(static_cast<double>(extra) / gibibyte, 1));
     }
 
@@ -101,6 +113,7 @@ void pinned_against_peers(Lab& lab) {
                    result.vendor ? ", cuBLASXt " + at_least(result.gain_over(result.vendor), 1.5) : "");
         if (shape.m == 16384) {
             fmt::print("{:>23}{}\n", "", against_resident(lab, result.ours, 0.9));
+            fmt::print("{:>23}{}\n", "", against_resident_in_turn(lab, lab.plan(shape), 0.9));
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "engine/analysis/statistics.hpp"
 #include "engine/measure/sensors.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace splitpoint::measure {
@@ -89,8 +90,12 @@ workloads::Execution Subject::execute_warm() {
 void Subject::record(const workloads::Execution& execution) {
     point_.samples_s.push_back(execution.seconds);
     point_.timing = analysis::summarise(point_.samples_s, problem_.flops());
+    work_of_samples_.push_back(execution.work);
+    // The details shown beside the median must be those of an execution that took about that long.
+    const auto distance = [&](double seconds) { return std::abs(seconds - point_.timing->median_s); };
+    const auto typical = std::ranges::min_element(point_.samples_s, {}, distance) - point_.samples_s.begin();
     for (std::size_t device = 0; device < point_.work.size(); ++device) {
-        DeviceWork work = execution.work[device];
+        DeviceWork work = work_of_samples_[typical][device];
         work.clock_mhz = point_.work[device].clock_mhz;
         work.power_w = point_.work[device].power_w;
         point_.work[device] = std::move(work);

@@ -33,6 +33,7 @@ private:
     workloads::Problem& problem_;
     std::unique_ptr<workloads::Trial> trial_;
     Point point_;
+    std::vector<std::vector<DeviceWork>> work_of_samples_;
     bool changed_ = true;
 };
 

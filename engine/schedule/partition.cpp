@@ -47,7 +47,7 @@ std::vector<Rect> Region::rects(bool by_columns) const {
     return {{above, outer.columns}, {corner.rows, left}};
 }
 
-std::vector<Region> partition(std::int64_t rows, std::int64_t columns, std::span<const double> shares) {
+std::vector<Region> divide_result(std::int64_t rows, std::int64_t columns, std::span<const double> shares) {
     std::vector<std::size_t> by_share(shares.size());
     std::iota(by_share.begin(), by_share.end(), 0);
     std::stable_sort(by_share.begin(), by_share.end(), [&](auto a, auto b) { return shares[a] > shares[b]; });

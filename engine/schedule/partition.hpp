@@ -22,6 +22,6 @@ struct Region {
 ///
 /// A device reads the rows of A and the columns of B that its piece touches, so a piece is cheapest when it
 /// is square. A small share therefore gets a corner, where a strip would read all of B.
-std::vector<Region> partition(std::int64_t rows, std::int64_t columns, std::span<const double> shares);
+std::vector<Region> divide_result(std::int64_t rows, std::int64_t columns, std::span<const double> shares);
 
 } // namespace splitpoint::schedule

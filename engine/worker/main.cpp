@@ -6,10 +6,21 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 
 namespace splitpoint::worker {
 namespace {
+
+/// PoCL's compiler installs handlers that swallow these, and a worker that has crashed must not go on
+/// measuring.
+void restore_crash_signals() {
+#ifndef __SANITIZE_ADDRESS__
+    for (const int number : {SIGSEGV, SIGABRT, SIGBUS, SIGILL}) {
+        std::signal(number, SIG_DFL);
+    }
+#endif
+}
 
 void carry_out(const event::Started& admitted, int first_point_id, kernels::Backends& backends,
                const Channel& channel) {
@@ -20,6 +31,7 @@ void carry_out(const event::Started& admitted, int first_point_id, kernels::Back
         }
     }
     const auto machine = measure::open_machine(admitted, backends);
+    restore_crash_signals();
     measure::Context context =
         measure::make_context(plan, *machine, [&](const Event& event) { channel.send(event); });
     context.next_point_id = first_point_id;

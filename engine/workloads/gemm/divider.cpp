@@ -47,7 +47,7 @@ const AcceleratorProfile& Divider::accelerator(std::size_t device) {
 }
 
 std::vector<Region> Divider::regions(std::span<const double> shares) const {
-    return schedule::partition(product_.m, product_.n, shares);
+    return schedule::divide_result(product_.m, product_.n, shares);
 }
 
 std::vector<Staffing> Divider::staffings(std::span<const Region> regions) {

@@ -23,12 +23,12 @@ ProcessorProfile::ProcessorProfile(const Site& site, double long_enough_s) : sit
         // The corner that a split of this share would give the CPU.
         const std::array shares{1 - share, share};
         const schedule::Rect corner =
-            share > 0.5 ? whole : schedule::partition(site.product.m, site.product.n, shares)[1].outer;
+            share > 0.5 ? whole : schedule::divide_result(site.product.m, site.product.n, shares)[1].outer;
         if (!timed_.empty() && packed_area(corner) <= timed_.back().area) {
             continue;
         }
         ProcessorPart part(site, site.machine.threads(), std::vector{corner});
-        timed_.push_back({packed_area(corner), typical_seconds(site, part, 0.005)});
+        timed_.push_back({packed_area(corner), typical_seconds(site, part, long_enough_s / 2)});
         if (corner == whole || timed_.back().seconds > long_enough_s) {
             return;
         }
