@@ -1,0 +1,1 @@
+splitpoint_tests(measure LINK splitpoint::measure splitpoint::analysis)

@@ -1,0 +1,97 @@
+#include "engine/analysis/verdict.hpp"
+#include "engine/plan/limits.hpp"
+#include "tests/measure/simulated_run.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/suite.hpp"
+
+namespace splitpoint::testing {
+namespace {
+
+/// Two devices that need these times for all of the work, and a model that is wrong about the first.
+SimulatedRun pair_of(double first_s, double second_s, double model_bias, std::uint64_t seed) {
+    SimulatedRun world{
+        .finish_s =
+            [=](double share) {
+                return std::array{first_s * (1 - share), second_s * share};
+            },
+        .predicted_s =
+            [=](double share) { return std::max(model_bias * first_s * (1 - share), second_s * share); },
+        .noise = 0.004};
+    world.plan.goal = Goal::find;
+    world.plan.seed = seed;
+    return world;
+}
+
+/// The true time at the answer over the true optimum.
+double regret(SimulatedRun& world) {
+    const Run run = world.run();
+    const auto true_s = [&](double share) { return std::ranges::max(world.finish_s(share)); };
+    double best_s = true_s(0);
+    for (int step = 1; step <= 1000; ++step) {
+        best_s = std::min(best_s, true_s(step / 1000.0));
+    }
+    return std::ssize(run.points) > limits::find_shares
+               ? INFINITY
+               : true_s(*analysis::verdicts_of(run).at(0).best->share) / best_s;
+}
+
+} // namespace
+
+class FindTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void lands_within_two_percent_though_the_model_is_off() {
+        Dice dice(9);
+        for (int round = 0; round < 100; ++round) {
+            SimulatedRun world =
+                pair_of(0.05 * std::pow(60, 2 * dice.fraction() - 1), 0.05, 0.6 + dice.fraction(), round);
+            const double loss = regret(world);
+            QVERIFY2(loss < 1.02, qPrintable(QString("round %1: %2").arg(round).arg(loss)));
+        }
+    }
+
+    void an_optimum_at_98_percent_is_found_and_a_hopeless_device_stays_unmeasured() {
+        const Run run = pair_of(4.9, 0.1, 1.2, 1).run();
+        QVERIFY(std::abs(*analysis::verdicts_of(run).at(0).best->share - 0.98) < 0.004);
+        QCOMPARE(std::ranges::count(run.points, 0.0, share_of), 0);
+    }
+
+    void both_single_devices_are_measured_when_they_are_close() {
+        const Run run = pair_of(0.034, 0.047, 1, 1).run();
+        QCOMPARE(
+            std::ranges::count(run.points, 0.0, share_of) + std::ranges::count(run.points, 1.0, share_of), 2);
+        QCOMPARE(analysis::verdicts_of(run).at(0).kind, analysis::VerdictKind::split);
+    }
+
+    void a_sawtooth_does_not_trap_it() {
+        // Teeth of up to 25% that the model knows nothing of.
+        Dice dice(10);
+        int near = 0;
+        for (int round = 0; round < 60; ++round) {
+            SimulatedRun world = pair_of(0.1, 0.1, 1, round);
+            const double period = 0.1 + 0.2 * dice.fraction();
+            const double phase = dice.fraction();
+            world.finish_s = [=](double share) {
+                const double tooth = 1 + 0.25 * (1 - std::fmod(share / period + phase, 1.0));
+                return std::array{0.1 * (1 - share) * tooth, 0.1 * share * tooth};
+            };
+            near += regret(world) < 1.1 ? 1 : 0;
+        }
+        QVERIFY2(near >= 54, qPrintable(QString::number(near)));
+    }
+
+    void a_device_that_always_fails_leaves_the_other_as_the_answer() {
+        SimulatedRun world = pair_of(3, 0.1, 1, 1);
+        world.finish_s = [](double share) {
+            return share > 0 ? throw std::runtime_error("it broke") : std::array{3.0, 0.0};
+        };
+        QCOMPARE(analysis::verdicts_of(world.run()).at(0).best->share, 0.0);
+    }
+};
+
+SPLITPOINT_SUITE(FindTest)
+
+} // namespace splitpoint::testing
+
+#include "find_test.moc"

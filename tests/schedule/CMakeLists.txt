@@ -1,0 +1,1 @@
+splitpoint_tests(schedule LINK splitpoint::schedule)
