@@ -40,7 +40,7 @@ struct Timing {
     bool operator==(const Timing&) const = default;
 };
 
-/// What one device really did in the latest execution of a point.
+/// What one device really did in the sample nearest a point's median.
 struct DeviceWork {
     double share = 0;
     double finish_s = 0; ///< From the common start to its last result in host memory.
@@ -77,7 +77,7 @@ struct Point {
     std::vector<double> samples_s; ///< In the order taken.
     /// Taken after the winner was chosen, in turn with its rival, so that the choice cannot flatter them.
     std::vector<double> fresh_samples_s;
-    std::optional<double> cold_s; ///< The first execution, with allocation and kernel compilation.
+    std::optional<double> cold_s; ///< To the first result, with calibration, allocation and compilation.
     std::optional<double> error;  ///< Relative error of the whole result.
 
     std::vector<DeviceWork> work; ///< One for each device; empty when imported.

@@ -12,7 +12,8 @@ struct Shape {
     std::int64_t k = 0;
 
     bool operator==(const Shape&) const = default;
-    std::strong_ordering operator<=>(const Shape&) const = default;
+    std::strong_ordering
+    operator<=>(const Shape&) const = default; // NOLINT(modernize-use-nullptr): no pointer
 };
 
 constexpr double gemm_flops(const Shape& shape) {
