@@ -208,11 +208,12 @@ void ChartWidget::move_to(const QPointF& position) {
             {panned(view.x, from.x(), to.x(), chart_.x.log), panned(view.y, from.y(), to.y(), chart_.y.log)});
         return;
     }
-    if (held.drag == Drag::range) {
+    if (held.shape) {
         band.setTop(canvas_->plot_area().top() - 1);
         band.setBottom(canvas_->plot_area().bottom() + 1);
-        show_read_out(QString::fromStdString("Refine from " + format_share(share_at(band.topLeft())) +
-                                             " to " + format_share(share_at(band.topRight()))),
+        show_read_out(QString::fromStdString("Refine size " + format_shape(*held.shape) + " from " +
+                                             format_share(share_at(band.topLeft())) + " to " +
+                                             format_share(share_at(band.topRight()))),
                       position);
     }
     canvas_->set_overlay({.band = band});

@@ -115,7 +115,7 @@ QPainterPath marker_path(Marker marker) {
         polygon({{0, 4}, {4, -3}, {-4, -3}});
         break;
     case Marker::ring:
-        path.addEllipse(QPointF(), 7.5, 7.5);
+        path.addEllipse(QPointF(), 7, 7);
         break;
     case Marker::cross:
         stroke({4, 4});
