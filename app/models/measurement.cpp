@@ -33,7 +33,8 @@ Measurement::Measurement(QObject* parent) : QObject(parent) {
 void Measurement::start(const Workplace& workplace, const Plan& plan) {
     extending_ = false;
     launch(workplace, [this, plan](db::Store& store, const SessionOptions& options) {
-        job_.post([this, run = run_plan(store, plan, options)] { conclude(run, run.status, run.message); });
+        const auto run = std::make_shared<Run>(run_plan(store, plan, options));
+        job_.post([this, run] { conclude(*run, run->status, run->message); });
     });
 }
 
@@ -44,20 +45,25 @@ void Measurement::extend(const Workplace& workplace, RunId id, const Extension& 
     }
     extending_ = true;
     launch(workplace, [this, id, extension](db::Store& store, const SessionOptions& options) {
-        job_.post([this, result = extend_run(store, id, extension, options)] {
-            conclude(result.run, result.status, result.message);
-        });
+        const auto result = std::make_shared<Extended>(extend_run(store, id, extension, options));
+        job_.post([this, result] { conclude(result->run, result->status, result->message); });
     });
 }
 
 void Measurement::stop() {
     waiting_.clear();
     job_.stop();
+    if (busy()) {
+        stopping_ = true;
+        emit progressed({.fraction = fraction_, .activity = "stopping"});
+    }
 }
 
 void Measurement::launch(const Workplace& workplace, Work work) {
     run_.reset();
     problem_.clear();
+    fraction_ = 0;
+    stopping_ = false;
     job_.start([this, workplace, work = std::move(work)](std::stop_token token) {
         db::Store store(workplace.database);
         work(store,
@@ -80,7 +86,10 @@ void Measurement::adopt(const Run& run) {
 
 void Measurement::apply(const Event& update) {
     if (const auto* progress = std::get_if<event::Progress>(&update)) {
-        emit progressed(*progress);
+        fraction_ = progress->fraction;
+        if (!stopping_) {
+            emit progressed(*progress);
+        }
         return;
     }
     if (const auto* point = std::get_if<Point>(&update)) {
@@ -96,9 +105,11 @@ void Measurement::apply(const Event& update) {
     }
 }
 
-void Measurement::conclude(Run run, RunStatus status, const std::string& message) {
+void Measurement::conclude(const Run& stored, RunStatus status, const std::string& message) {
     if (run_) {
-        *run_ = std::move(run);
+        run_->status = stored.status;
+        run_->message = stored.message;
+        run_->duration_s = stored.duration_s;
     }
     if (status == RunStatus::failed || status == RunStatus::interrupted) {
         problem_ = QString::fromStdString(message.empty() ? "the worker gave no reason" : message);

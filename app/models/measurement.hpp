@@ -48,7 +48,7 @@ private:
     void launch(const Workplace& workplace, Work work);
     void adopt(const Run& run);
     void apply(const Event& update);
-    void conclude(Run run, RunStatus status, const std::string& message);
+    void conclude(const Run& stored, RunStatus status, const std::string& message);
     void finish(const QString& error);
     void announce_change();
 
@@ -56,7 +56,9 @@ private:
     std::unordered_map<int, std::size_t> positions_; ///< Of the run's points, by id.
     std::deque<std::function<void()>> waiting_;
     QString problem_;
+    double fraction_ = 0;
     bool extending_ = false;
+    bool stopping_ = false;
     QTimer redraw_;
     Job job_; ///< Last, so that its thread has ended before the other members go.
 };
