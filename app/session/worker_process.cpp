@@ -189,15 +189,16 @@ void WorkerProcess::note(std::string_view text) {
 }
 
 std::string WorkerProcess::epitaph() {
-    const std::optional<siginfo_t> end = wait(500ms) ? ending_of(pid_) : std::nullopt;
+    const bool ended = wait(500ms);
+    const siginfo_t end = ending_of(pid_).value_or(siginfo_t{});
     note(errors_.take());
     std::string text = "stopped answering";
-    if (end && (end->si_code == CLD_KILLED || end->si_code == CLD_DUMPED)) {
-        text = fmt::format("was killed by signal {} ({})", end->si_status,
-                           end->si_status == SIGKILL ? "by a user, or for want of memory"
-                                                     : strsignal(end->si_status));
-    } else if (end) {
-        text = fmt::format("ended early with exit status {}", end->si_status);
+    if (end.si_code == CLD_KILLED || end.si_code == CLD_DUMPED) {
+        text = fmt::format("was killed by signal {} ({})", end.si_status,
+                           end.si_status == SIGKILL ? "by a user, or for want of memory"
+                                                    : strsignal(end.si_status));
+    } else if (ended) {
+        text = fmt::format("ended early with exit status {}", end.si_status);
     }
     const std::string words = printable(trimmed(last_words_));
     return words.empty() ? text : fmt::format("{}: {}", text, words);

@@ -7,6 +7,7 @@ namespace {
 
 /// More threads than this do not copy faster: memory and the link are full by then.
 constexpr int useful_stagers = 14;
+constexpr std::int64_t default_shared_bytes = 768 << 20;
 
 } // namespace
 
@@ -38,7 +39,7 @@ Machine::Machine(std::vector<kernels::Device> devices, const Allowance& allowanc
         if (unit.info.shares_cpu_cores) {
             // Its memory is the host's, which the operands need too.
             const std::int64_t spare = available_memory_bytes() / 4 / accelerators_;
-            cap = cap == 0 ? spare : std::min(cap, spare);
+            cap = std::min(cap == 0 ? default_shared_bytes / accelerators_ : cap, spare);
         }
         const int stagers = std::clamp(worker_cores_ / accelerators_, 1, useful_stagers);
         unit.station = std::make_unique<Station>(std::move(device.accelerator), cap, stagers, cores.workers);

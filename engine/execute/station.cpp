@@ -66,6 +66,14 @@ void Station::reserve(const Footprint& footprint) {
     }
 }
 
+std::int64_t Station::held_bytes() const {
+    std::int64_t total = 0;
+    for (const auto& buffer : buffers_) {
+        total += buffer ? buffer->bytes() : 0;
+    }
+    return total;
+}
+
 void Station::poison_buffers() {
     for (const Operand operand : schedule::all_operands) {
         lanes_.back()->poison(*buffer(operand));

@@ -35,6 +35,7 @@ public:
     kernels::Buffer* buffer(schedule::Operand operand) { return buffers_[static_cast<int>(operand)].get(); }
     kernels::Buffer* scratch() { return buffers_.back().get(); }
     void release_buffers() { buffers_ = {}; }
+    std::int64_t held_bytes() const;
 
     /// So that a schedule cannot pass its check on what an earlier one left behind.
     void poison_buffers();

@@ -1,7 +1,7 @@
 #include "engine/measure/admission.hpp"
 
 #include "engine/detect/detect.hpp"
-#include "engine/plan/expand.hpp"
+
 #include "engine/plan/format.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/types/input_error.hpp"
@@ -13,10 +13,13 @@
 namespace splitpoint::measure {
 namespace {
 
-void check_memory(const Plan& plan) {
+void check_memory(const Plan& plan, const workloads::Workload& workload) {
+    constexpr double countable_bytes = 9e18;
     const std::int64_t available = available_memory_bytes();
     for (const Shape& shape : plan.sizes) {
-        if (const std::int64_t needed = host_bytes(plan, shape); needed > available) {
+        const auto needed =
+            static_cast<std::int64_t>(std::min(workload.needed_bytes(plan, shape), countable_bytes));
+        if (needed > available) {
             throw InputError(fmt::format("size {} needs {} of host memory, and {} is available",
                                          format_shape(shape), format_bytes(needed), format_bytes(available)));
         }
@@ -37,8 +40,9 @@ void check_devices(const Plan& plan, kernels::Backends& backends) {
 
 event::Started admit(Plan plan, kernels::Backends& backends) {
     validate(plan);
-    workloads::workload_named(plan.workload).resolve(plan);
-    check_memory(plan);
+    const workloads::Workload& workload = workloads::workload_named(plan.workload);
+    workload.resolve(plan);
+    check_memory(plan, workload);
     check_devices(plan, backends);
 
     Hardware hardware = detect_hardware(backends);
@@ -54,6 +58,27 @@ event::Started admit(Plan plan, kernels::Backends& backends) {
     }
     validate(plan);
     return {std::string(product_version()), std::move(hardware), std::move(plan)};
+}
+
+std::vector<Warning> cpu_warnings(const event::Started& admitted) {
+    const Plan& plan = admitted.plan;
+    const Hardware& hardware = admitted.hardware;
+    if (std::ranges::count(plan.devices, "cpu") == 0) {
+        return {};
+    }
+    std::vector<Warning> warnings = hardware.warnings;
+    const bool has_gpu = std::ranges::any_of(hardware.devices, [&](const DeviceInfo& info) {
+        return info.id != "cpu" && !info.shares_cpu_cores && std::ranges::count(plan.devices, info.id) > 0;
+    });
+    if (has_gpu && plan.threads < 0.9 * hardware.cpu.usable_cores) {
+        warnings.push_back(
+            {"cpu-held-back",
+             fmt::format("The CPU works on {} of its {} cores at every share, also when alone, so gains over "
+                         "it are larger than over the whole CPU. To measure that, run with the CPU as the "
+                         "only device and the default threads.",
+                         plan.threads, hardware.cpu.usable_cores)});
+    }
+    return warnings;
 }
 
 std::unique_ptr<execute::Machine> open_machine(const event::Started& admitted, kernels::Backends& backends) {

@@ -10,6 +10,9 @@ namespace splitpoint::measure {
 /// the quick checks first: nothing is allocated, and no driver starts before it must.
 event::Started admit(Plan plan, kernels::Backends& backends);
 
+/// What keeps the CPU of an admitted plan from its full speed.
+std::vector<Warning> cpu_warnings(const event::Started& admitted);
+
 /// Opens the devices of an admitted plan.
 std::unique_ptr<execute::Machine> open_machine(const event::Started& admitted, kernels::Backends& backends);
 

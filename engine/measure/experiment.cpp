@@ -16,7 +16,7 @@ namespace splitpoint::measure {
 namespace {
 
 /// A search samples for as long as this many executions of the best share take, or this many seconds.
-constexpr double search_executions = 30;
+constexpr double search_executions = 45;
 constexpr double shortest_search_s = 0.2;
 
 class SizeRun {
@@ -64,8 +64,9 @@ private:
         const double best_s = analysis::predicted_best(*study_.model)->seconds;
         double round_s = context_.plan.goal == Goal::find ? limits::find_shares * best_s : 0;
         for (const Setting& setting : settings_) {
-            round_s +=
-                setting.shares.empty() ? best_s : analysis::predict(*study_.model, setting.shares[1]).value();
+            round_s += setting.shares.empty()
+                           ? best_s
+                           : analysis::predict(*study_.model, setting.shares[1]).value_or(0);
         }
         return round_s;
     }
@@ -74,11 +75,10 @@ private:
     double find() {
         const Probe probe = [&](double share) -> std::optional<Sighting> {
             const bool splits = share > 0 && share < 1;
-            const Point& point =
-                sampler_.add({.shape = study_.shape,
-                              .shares = shares_per_device({share}, 2),
-                              .order = splits ? context_.plan.launch_orders[0] : LaunchOrder::listed},
-                             3);
+            const Point point =
+                sampler_.scout({.shape = study_.shape,
+                                .shares = shares_per_device({share}, 2),
+                                .order = splits ? context_.plan.launch_orders[0] : LaunchOrder::listed});
             if (!is_usable(point)) {
                 return std::nullopt;
             }
@@ -105,16 +105,9 @@ private:
 void multiply(Context& context, workloads::Problem& problem) {
     const Plan& plan = context.plan;
     Setting setting{.shape = plan.sizes.front(), .order = plan.launch_orders.front()};
-    double share = 0;
-    if (plan.shares.empty() && plan.devices.size() == 2) {
-        try {
-            share = analysis::predicted_best(problem.model())->share;
-        } catch (const workloads::Unsuitable&) {
-            share = context.gauges[0].info.unsupported.contains(plan.precision) ? 1 : 0;
-        }
-    }
+
     setting.shares =
-        shares_per_device(plan.shares.empty() ? Shares{share} : plan.shares.front(), plan.devices.size());
+        shares_per_device(plan.shares.empty() ? Shares{0} : plan.shares.front(), plan.devices.size());
     Subject subject(context, problem, setting);
     subject.start(0);
     if (subject.is_alive()) {

@@ -32,17 +32,23 @@ void Sampler::expect(std::size_t points, double round_s, double setup_s) {
     setup_s_ = setup_s;
 }
 
-const Point& Sampler::add(const Setting& setting, int samples) {
+void Sampler::add(const Setting& setting) {
     report("checking " + format_setting(setting));
     Subject& subject = subjects_.emplace_back(context_, problem_, setting);
     subject.start(std::exchange(setup_s_, 0));
     subject.trace();
-    const int fixed = context_.plan.samples;
-    for (int sample = 0; sample < (fixed > 0 ? std::min(fixed, samples) : samples); ++sample) {
-        subject.sample();
-    }
+    subject.sample();
     subject.publish();
-    return subject.point();
+}
+
+Point Sampler::scout(const Setting& setting) {
+    add(setting);
+    Subject& subject = subjects_.back();
+    subject.sample();
+    subject.sample();
+    Point seen = subject.point();
+    subject.keep_last_sample_only();
+    return seen;
 }
 
 void Sampler::converge(double budget_s) {
@@ -57,6 +63,7 @@ void Sampler::converge(double budget_s) {
             report("sampling");
             subject->sample();
             if (context_.now_s() - published_s_ > publish_every_s) {
+                subject->read_sensors();
                 publish();
             }
         }

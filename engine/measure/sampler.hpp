@@ -18,8 +18,11 @@ public:
     /// 0). `setup_s` has been spent on their behalf, and counts as the first one's cold time.
     void expect(std::size_t points, double round_s, double setup_s);
 
-    /// Checks a setting, traces it and takes its first samples.
-    const Point& add(const Setting& setting, int samples = 1);
+    /// Checks a setting, traces it and takes its first sample.
+    void add(const Setting& setting);
+
+    /// As `add`, but returns the point as a few executions in a row show it, for a search to steer by.
+    Point scout(const Setting& setting);
 
     /// Samples until every interval is tight or `budget_s` is spent.
     void converge(double budget_s);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 
 namespace splitpoint::measure {
@@ -48,7 +49,9 @@ public:
     }
 
 private:
-    double predicted(double share) const { return analysis::predict(model_, share).value(); }
+    double predicted(double share) const {
+        return analysis::predict(model_, share).value_or(std::numeric_limits<double>::infinity());
+    }
 
     /// Returns false if there is no probe left, or one has been made too near for this one to tell anything.
     bool visit(double share) {
@@ -65,7 +68,8 @@ private:
     /// The model's best split. Where that is flat, the one that gives the weaker device the most, since only
     /// a split that uses it can gain anything.
     double predicted_balance() const {
-        const std::vector<Prediction> splits(model_.curve.begin() + 1, model_.curve.end() - 1);
+        std::vector<Prediction> splits = model_.curve;
+        std::erase_if(splits, [](const Prediction& each) { return minor_of(each.share) == 0; });
         const Prediction lowest = std::ranges::min(splits, {}, &Prediction::seconds);
         double share = lowest.share;
         for (const Prediction& other : splits) {
@@ -110,7 +114,7 @@ private:
     bool is_surprising() const {
         std::vector<double> ratios;
         for (const auto& [share, sighting] : seen_) {
-            if (sighting) {
+            if (sighting && std::isfinite(predicted(share))) {
                 ratios.push_back(sighting->seconds / predicted(share));
             }
         }

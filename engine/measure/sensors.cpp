@@ -69,6 +69,9 @@ void read_state(const Context& context, Point& point) {
 }
 
 void measure_energy(const Context& context, Point& point, const std::function<void()>& execute) {
+    if (context.plan.memory == MemoryMode::resident || context.plan.beta != 0) {
+        return; // Their untimed work between executions would dilute the mean power.
+    }
     const auto joules = [&](std::size_t device) {
         const auto reading = read_if_used(context, point, device, kernels::Sensors::energy);
         return reading ? reading->energy_j : std::nullopt;

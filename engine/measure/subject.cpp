@@ -39,10 +39,8 @@ void Subject::start(double earlier_s) {
 }
 
 void Subject::trace() {
-    guarded([&] {
-        point_.timeline = trial_->execute(workloads::Purpose::trace).timeline;
-        read_state(context_, point_);
-    });
+    guarded([&] { point_.timeline = trial_->execute(workloads::Purpose::trace).timeline; });
+    read_sensors();
 }
 
 void Subject::sample() {
@@ -51,6 +49,19 @@ void Subject::sample() {
 
 void Subject::sample_afresh() {
     guarded([&] { point_.fresh_samples_s.push_back(execute_warm().seconds); });
+}
+
+void Subject::read_sensors() {
+    guarded([&] { read_state(context_, point_); });
+}
+
+void Subject::keep_last_sample_only() {
+    guarded([&] {
+        const workloads::Execution last{point_.samples_s.back(), work_of_samples_.back()};
+        point_.samples_s.clear();
+        work_of_samples_.clear();
+        record(last);
+    });
 }
 
 void Subject::measure_energy() {

@@ -16,7 +16,12 @@ public:
     void trace();
     void sample();
     void sample_afresh();
+    /// Right after an execution.
+    void read_sensors();
     void measure_energy();
+
+    /// For samples that were taken back to back, and so may not be compared with others.
+    void keep_last_sample_only();
 
     /// Sends the point, if it has changed.
     void publish();

@@ -39,8 +39,9 @@ Layout layout_of(const Gemm& product, const Rect& outer, const Recipe& recipe) {
     for (const Operand operand : all_operands) {
         const Rect stored = as_stored(product, operand, held.of(operand));
         const std::int64_t row_bytes = stored.columns.size() * element;
-        // Short rows stay as they are: padding would turn one copy into a slow strided one.
-        const bool pad = recipe.padded && row_bytes % 16 != 0 && row_bytes > 4096;
+        // Short rows stay as they are: padding would turn one copy into a slow strided one. So do
+        // those whose stride might pass 32 bits.
+        const bool pad = recipe.padded && row_bytes % 16 != 0 && row_bytes > 4096 && row_bytes < 1 << 30;
         layout.stride[operand] = (pad ? round_up(row_bytes, 128) : row_bytes) / element;
         layout.bytes[operand] = stored.rows.size() * layout.stride[operand] * element;
     }

@@ -25,10 +25,8 @@ void restore_crash_signals() {
 void carry_out(const event::Started& admitted, int first_point_id, kernels::Backends& backends,
                const Channel& channel) {
     const Plan& plan = admitted.plan;
-    if (std::ranges::count(plan.devices, "cpu") > 0) {
-        for (const Warning& warning : admitted.hardware.warnings) {
-            channel.send(warning);
-        }
+    for (const Warning& warning : measure::cpu_warnings(admitted)) {
+        channel.send(warning);
     }
     const auto machine = measure::open_machine(admitted, backends);
     restore_crash_signals();

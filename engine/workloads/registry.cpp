@@ -6,7 +6,7 @@ namespace splitpoint::workloads {
 
 const Workload& workload_named(const std::string& name) {
     static const std::map<std::string, Workload> known{
-        {"gemm", {gemm::resolve, gemm_flops, gemm::make_problem}},
+        {"gemm", {gemm::resolve, gemm_flops, gemm::needed_bytes, gemm::make_problem}},
     };
     const auto found = known.find(name);
     if (found == known.end()) {

@@ -45,7 +45,7 @@ public:
     /// What every point of this size must be labelled with.
     virtual std::vector<Warning> labels() const = 0;
 
-    /// Calibrates a machine of two devices, and predicts every share.
+    /// Calibrates a machine of two devices, and predicts every share that they can run.
     virtual Model model() = 0;
 
     virtual Reuse measure_reuse() = 0;
@@ -56,6 +56,8 @@ struct Workload {
     /// Completes a plan from its operand files. Throws InputError; reads only their headers.
     void (*resolve)(Plan& plan);
     double (*flops)(const Shape& shape);
+    /// Host memory for the operands and their verification.
+    double (*needed_bytes)(const Plan& plan, const Shape& shape);
     std::unique_ptr<Problem> (*make_problem)(const Plan& plan, const Shape& shape, execute::Machine& machine);
 };
 

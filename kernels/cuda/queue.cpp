@@ -3,6 +3,9 @@
 #include "kernels/cuda/memory.hpp"
 #include "kernels/cuda/poison.hpp"
 
+#include <algorithm>
+#include <limits>
+
 namespace splitpoint::kernels::cuda {
 namespace {
 
@@ -126,13 +129,20 @@ public:
     void finish() override { check(cudaStreamSynchronize(stream_.get()), "cudaStreamSynchronize"); }
 
 private:
-    void move(void* to, std::int64_t to_stride, const void* from, std::int64_t from_stride, const Copy& copy,
-              cudaMemcpyKind kind) {
+    void move(std::byte* to, std::int64_t to_stride, const std::byte* from, std::int64_t from_stride,
+              const Copy& copy, cudaMemcpyKind kind) {
         select(device_);
         const std::int64_t element = copy.element_bytes;
         if (copy.rows == 1 || (to_stride == copy.columns && from_stride == copy.columns)) {
             check(cudaMemcpyAsync(to, from, copy.rows * copy.columns * element, kind, stream_.get()),
                   "cudaMemcpyAsync");
+        } else if (std::max(to_stride, from_stride) * element > std::numeric_limits<int>::max()) {
+            // Beyond the longest pitch that a strided copy takes.
+            for (std::int64_t row = 0; row < copy.rows; ++row) {
+                check(cudaMemcpyAsync(to + row * to_stride * element, from + row * from_stride * element,
+                                      copy.columns * element, kind, stream_.get()),
+                      "cudaMemcpyAsync");
+            }
         } else {
             check(cudaMemcpy2DAsync(to, to_stride * element, from, from_stride * element,
                                     copy.columns * element, copy.rows, kind, stream_.get()),

@@ -4,6 +4,8 @@
 #include "tests/support/dice.hpp"
 #include "tests/support/suite.hpp"
 
+#include <set>
+
 namespace splitpoint::testing {
 namespace {
 
@@ -62,6 +64,19 @@ private slots:
         QCOMPARE(
             std::ranges::count(run.points, 0.0, share_of) + std::ranges::count(run.points, 1.0, share_of), 2);
         QCOMPARE(analysis::verdicts_of(run).at(0).kind, analysis::VerdictKind::split);
+    }
+
+    void the_samples_that_decide_are_interleaved() {
+        SimulatedRun world = pair_of(0.034, 0.047, 1, 1);
+        world.plan.samples = 3;
+        const Run run = world.run();
+        // Each probe executes three times, and keeps one sample.
+        const auto count = std::ssize(run.points);
+        for (const std::int64_t round : {3, 4}) {
+            const auto first = world.sampled_shares.begin() + round * count;
+            QCOMPARE(std::ssize(std::set(first, first + count)), count);
+        }
+        QCOMPARE(run.points[0].samples_s.size(), 3);
     }
 
     void a_sawtooth_does_not_trap_it() {

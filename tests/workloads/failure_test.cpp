@@ -80,6 +80,24 @@ private slots:
         QCOMPARE(problem->labels().at(0).code, "pinning-failed");
     }
 
+    void a_result_of_one_element_is_not_split() {
+        Rig rig({"cpu", "fake:0"});
+        const auto problem = workloads::workload_named("gemm").make_problem({}, {1, 1, 50}, *rig.machine);
+        QCOMPARE(message_of<workloads::Unsuitable>([&] {
+                     problem->prepare({.shares = {0.5, 0.5}});
+                 }),
+                 "the result is too small to be divided like this");
+    }
+
+    void the_model_covers_the_shares_that_fit() {
+        Rig rig({"cpu", "fake:0"}, 65'536);
+        const Model model = workloads::workload_named("gemm")
+                                .make_problem({.memory = MemoryMode::resident}, {64, 64, 64}, *rig.machine)
+                                ->model();
+        QCOMPARE(model.curve.front().share, 0.0);
+        QCOMPARE(model.curve.back().share, 0.5); // Half of A and C, and all of B.
+    }
+
     void resident_operands_and_whole_copies_respect_the_cap() {
         Rig rig({"fake:0"}, 65'536);
         const auto make = workloads::workload_named("gemm").make_problem;

@@ -112,6 +112,32 @@ private slots:
         }
     }
 
+    void the_check_of_users_matrices_accepts_worst_cases_and_refuses_zeros() {
+        Rig rig({"cpu"});
+        for (const Precision precision :
+             {Precision::f64, Precision::f32, Precision::tf32, Precision::f16, Precision::bf16}) {
+            for (const bool constant : {false, true}) {
+                OpenProblem problem({.precision = precision, .sizes = {{40, 600, 3000}}}, *rig.machine);
+                const kernels::HostOperands host = problem.operands.host();
+                kernels::with_element_type(precision, [&]<class T>(T) {
+                    // Equal terms round the same way every time, so their errors do not cancel.
+                    std::fill_n(reinterpret_cast<T*>(host.a.data), constant ? 40 * 3000 : 0,
+                                static_cast<T>(0.1));
+                    std::fill_n(reinterpret_cast<T*>(host.b.data), constant ? 600 * 3000 : 0,
+                                static_cast<T>(0.7));
+                });
+                const workloads::gemm::Verifier verifier(
+                    problem.operands.product(), host, workloads::gemm::Data::any, 2, rig.machine->helpers());
+                problem.prepare({.shares = {1}})->execute(Purpose::check);
+                QCOMPARE(verifier.check().fault.value_or(""), "");
+                QVERIFY(!verifier.is_weak());
+                std::ranges::fill(execute::extent_of(problem.operands.product(), host, schedule::Operand::c),
+                                  std::byte{});
+                QVERIFY(verifier.check().fault);
+            }
+        }
+    }
+
     void a_right_result_left_from_before_does_not_pass() {
         Rig rig({"cpu", "fake:0"});
         rig.fakes[0].drops_downloads = true;

@@ -69,8 +69,11 @@ Assignment AcceleratorProfile::assign_for_claims(int stagers) const {
 }
 
 DeviceCost AcceleratorProfile::summary() const {
-    const Assignment whole = assign({site_.result()}, site_.station().most_stagers());
-    const schedule::Costs& costs = resident_ ? costs_.begin()->second : costs_.at(whole.route);
+    const auto bytes =
+        static_cast<double>(schedule::layout_of(site_.product, site_.result(), {}).total_bytes());
+    const schedule::Costs& costs = std::ranges::min_element(costs_, {}, [&](const auto& route) {
+                                       return route.second.fixed_s + bytes / route.second.upload_bytes_per_s;
+                                   })->second;
     const schedule::Step multiply{.block = schedule::whole_of(site_.product)};
     return {.gflops = multiply.block.flops() / schedule::seconds_alone(multiply, site_.product, costs) / 1e9,
             .upload_bytes_per_s = costs.upload_bytes_per_s,

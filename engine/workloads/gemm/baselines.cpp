@@ -19,7 +19,12 @@ public:
 
     int tile = 0;
 
-    void arm(Purpose /*purpose*/) override {}
+    /// The library allocates for itself, and must not find the device filled by the points sampled between.
+    void arm(Purpose /*purpose*/) override {
+        if (site_.station().held_bytes() > site_.unit().info.memory_bytes / 3) {
+            site_.station().release_buffers();
+        }
+    }
 
     void run(double /*start_s*/, const std::function<void()>& launched) override {
         launched();
@@ -118,7 +123,6 @@ std::unique_ptr<Trial> make_vendor_trial(const Site& site, Operands& operands) {
         throw Unsuitable(
             fmt::format("cuBLASXt has no {} on {}", name_of(site.product.precision), site.unit().info.id));
     }
-    site.station().release_buffers();
     return std::make_unique<VendorTrial>(site, operands,
                                          std::make_unique<VendorPart>(site, std::move(library)));
 }

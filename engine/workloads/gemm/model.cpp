@@ -77,7 +77,14 @@ Model build_model(Divider& divider, Operands& operands) {
     std::vector<Estimate> estimates;
     for (const double share : modelled_shares()) {
         const std::vector<schedule::Region> regions = divider.regions(std::array{1 - share, share});
-        estimates.push_back({share, divider.seconds_for(regions, divider.staff(regions))});
+        try {
+            estimates.push_back({share, divider.seconds_for(regions, divider.staff(regions))});
+        } catch (const Unsuitable&) {
+            continue; // The curve ends where a device's piece no longer fits.
+        }
+    }
+    if (estimates.size() < 3) {
+        throw Unsuitable("no split fits in the devices' memory");
     }
     const Estimate& balanced = *std::ranges::min_element(estimates, {}, &Estimate::imbalance);
     std::array<double, 2> slowdown = time_interference(divider, operands, balanced);

@@ -1,6 +1,7 @@
 #include "engine/workloads/gemm/problem.hpp"
 
 #include "engine/matrices/matrix_file.hpp"
+#include "engine/plan/expand.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/workloads/gemm/baselines.hpp"
@@ -24,6 +25,7 @@ public:
 
     std::unique_ptr<Trial> prepare(const Setting& setting) override {
         if (setting.strategy == Strategy::static_split) {
+            require_work_for_each(setting.shares);
             return make_static_trial(setting, divider_, operands_);
         }
         if (setting.strategy == Strategy::dynamic) {
@@ -40,14 +42,19 @@ public:
     Check verify() override { return verifier_.check(); }
 
     std::vector<Warning> labels() const override {
-        const std::string failure = operands_.pinning_failure();
-        if (failure.empty()) {
-            return {};
+        std::vector<Warning> labels;
+        if (const std::string failure = operands_.pinning_failure(); !failure.empty()) {
+            labels.push_back(
+                {"pinning-failed", fmt::format("The operands could not be pinned ({}), so this time is for "
+                                               "pageable memory. Free some memory, or choose a smaller size.",
+                                               failure)});
         }
-        return {{"pinning-failed",
-                 fmt::format("The operands could not be pinned ({}), so this time is for pageable "
-                             "memory. Free some memory, or choose a smaller size.",
-                             failure)}};
+        if (verifier_.is_weak()) {
+            labels.push_back(
+                {"weakly-verified", "Rounding could be as large as this result, so its check says little. "
+                                    "Look at the error, or use a higher precision."});
+        }
+        return labels;
     }
 
     Model model() override { return build_model(divider_, operands_); }
@@ -59,6 +66,16 @@ public:
     }
 
 private:
+    /// Otherwise one device's time would pass for that of a split.
+    void require_work_for_each(const std::vector<double>& shares) const {
+        const auto is_served = [](double share, const schedule::Region& region) {
+            return share == 0 || region.area() > 0;
+        };
+        if (!std::ranges::equal(shares, divider_.regions(shares), is_served)) {
+            throw Unsuitable("the result is too small to be divided like this");
+        }
+    }
+
     bool resident_;
     Operands operands_;
     Verifier verifier_;
@@ -93,6 +110,10 @@ void resolve(Plan& plan) {
     if (!plan.output_file.empty()) {
         check_matrix_output(plan.output_file);
     }
+}
+
+double needed_bytes(const Plan& plan, const Shape& shape) {
+    return static_cast<double>(host_bytes(plan, shape)) + Verifier::working_bytes(shape);
 }
 
 std::unique_ptr<Problem> make_problem(const Plan& plan, const Shape& shape, execute::Machine& machine) {

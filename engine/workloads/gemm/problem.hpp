@@ -6,6 +6,7 @@
 namespace splitpoint::workloads::gemm {
 
 void resolve(Plan& plan);
+double needed_bytes(const Plan& plan, const Shape& shape);
 std::unique_ptr<Problem> make_problem(const Plan& plan, const Shape& shape, execute::Machine& machine);
 
 } // namespace splitpoint::workloads::gemm

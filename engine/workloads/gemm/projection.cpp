@@ -13,6 +13,7 @@ struct Sums {
     std::array<double, width> total{};
     std::array<double, width> excess{};
     std::array<double, width> magnitude{};
+    std::array<double, width> largest{};
 
     void add(std::size_t lane, double term, double term_magnitude) {
         const double corrected = term - excess[lane];
@@ -20,12 +21,26 @@ struct Sums {
         excess[lane] = (sum - total[lane]) - corrected;
         total[lane] = sum;
         magnitude[lane] += term_magnitude;
+        largest[lane] = std::max(largest[lane], term_magnitude);
+    }
+
+    void merge_into_first(std::size_t lane) {
+        const double peak = std::max(largest[0], largest[lane]);
+        add(0, total[lane], magnitude[lane]);
+        largest[0] = peak;
+    }
+
+    void store(std::size_t lane, Combined combined, Projection& out, std::int64_t index) const {
+        out.values[index] = total[lane];
+        out.magnitudes[index] = combined == Combined::sum
+                                    ? magnitude[lane]
+                                    : std::sqrt(magnitude[lane]) * std::sqrt(largest[lane]);
     }
 };
 
 template <class T>
 void project_rows(const T* matrix, std::int64_t stride, schedule::Range rows, const Projection& by,
-                  Projection& out) {
+                  Combined combined, Projection& out) {
     constexpr std::size_t lanes = 16;
     for (std::int64_t row = rows.begin; row < rows.end; ++row) {
         const T* elements = matrix + row * stride;
@@ -38,16 +53,15 @@ void project_rows(const T* matrix, std::int64_t stride, schedule::Range rows, co
             }
         }
         for (std::size_t lane = 1; lane < lanes; ++lane) {
-            sums.add(0, sums.total[lane], sums.magnitude[lane]);
+            sums.merge_into_first(lane);
         }
-        out.values[row] = sums.total[0];
-        out.magnitudes[row] = sums.magnitude[0];
+        sums.store(0, combined, out, row);
     }
 }
 
 template <class T>
 void project_columns(const T* matrix, std::int64_t stride, schedule::Range columns, const Projection& by,
-                     Projection& out) {
+                     Combined combined, Projection& out) {
     constexpr std::int64_t lanes = 256;
     for (; !columns.empty(); columns.begin += lanes) {
         const std::int64_t width = columns.first(lanes).size();
@@ -59,20 +73,21 @@ void project_columns(const T* matrix, std::int64_t stride, schedule::Range colum
                 sums.add(lane, element * by.values[row], std::abs(element) * by.magnitudes[row]);
             }
         }
-        std::copy_n(sums.total.begin(), width, out.values.begin() + columns.begin);
-        std::copy_n(sums.magnitude.begin(), width, out.magnitudes.begin() + columns.begin);
+        for (std::int64_t lane = 0; lane < width; ++lane) {
+            sums.store(lane, combined, out, columns.begin + lane);
+        }
     }
 }
 
 } // namespace
 
 Projection project(kernels::HostMatrix matrix, kernels::Precision precision, bool transposed,
-                   std::int64_t rows, const Projection& by, execute::Crew& crew) {
+                   std::int64_t rows, const Projection& by, Combined combined, execute::Crew& crew) {
     Projection out{std::vector<double>(rows), std::vector<double>(rows)};
     kernels::with_element_type(precision, [&]<class T>(T) {
         crew.share_out(rows, [&](schedule::Range part) {
             (transposed ? project_columns<T> : project_rows<T>)(reinterpret_cast<const T*>(matrix.data),
-                                                                matrix.stride, part, by, out);
+                                                                matrix.stride, part, by, combined, out);
         });
     });
     return out;

@@ -20,10 +20,19 @@ public:
 
     Check check() const;
 
+    /// Whether rounding could explain even a result of zeros, so that a pass says little.
+    bool is_weak() const;
+
+    /// The most that a verifier of this shape holds at once.
+    static double working_bytes(const Shape& shape) {
+        return 32.0 * shape.m + 16.0 * shape.k + 16.0 * shape.n;
+    }
+
 private:
     Projection project_result() const;
 
     kernels::Gemm product_;
+    Data data_;
     kernels::HostMatrix result_;
     execute::Crew& crew_;
     Projection probe_;
