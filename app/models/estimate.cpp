@@ -58,9 +58,11 @@ double execution_s(const Setting& setting, const std::vector<DeviceCost>& costs,
     return setting.shares.empty() ? 1 / together : slowest;
 }
 
-Interval size_s(const Plan& plan, const Shape& shape, const std::vector<DeviceCost>& costs) {
+Interval size_s(const Plan& plan, const Shape& shape, std::vector<Setting>& settings,
+                const std::vector<DeviceCost>& costs) {
     double round_s = 0;
-    for (const Setting& setting : settings_for(plan, shape)) {
+    for (Setting& setting : settings) {
+        setting.shape = shape;
         round_s += execution_s(setting, costs, plan.precision);
     }
     if (plan.goal == Goal::find) {
@@ -78,8 +80,8 @@ Interval size_s(const Plan& plan, const Shape& shape, const std::vector<DeviceCo
 }
 
 Shape shape_of_files(const Plan& plan) {
-    const auto operand = [](const std::string& file, bool transposed) {
-        const MatrixInfo info = inspect_matrix(file);
+    const auto operand = [&](const std::string& file, bool transposed) {
+        const MatrixInfo info = inspect_matrix(file, plan.precision);
         return transposed ? MatrixInfo{info.columns, info.rows} : info;
     };
     const MatrixInfo a = operand(plan.a_file, plan.transpose_a);
@@ -92,6 +94,24 @@ Shape shape_of_files(const Plan& plan) {
 
 } // namespace
 
+KnownCosts costs_of(const Run& run) {
+    KnownCosts known;
+    double most_flops = 0;
+    for (const Study& study : run.studies) {
+        if (!study.model || gemm_flops(study.shape) < most_flops) {
+            continue;
+        }
+        most_flops = gemm_flops(study.shape);
+        const std::vector<DeviceCost>& costs = study.model->devices;
+        for (std::size_t device = 0; device < std::min(costs.size(), run.plan.devices.size()); ++device) {
+            if (costs[device].gflops > 0) {
+                known[run.plan.devices[device]] = costs[device];
+            }
+        }
+    }
+    return known;
+}
+
 KnownCosts known_costs(const db::Store& store, const Hardware& hardware, const Plan& plan) {
     KnownCosts known;
     for (const db::RunSummary& summary : store.list({.trusted = true,
@@ -102,19 +122,7 @@ KnownCosts known_costs(const db::Store& store, const Hardware& hardware, const P
         if (known.size() >= hardware.devices.size()) {
             break;
         }
-        const Run run = store.load(summary.id, db::Timelines::skip);
-        std::vector<Study> studies = run.studies;
-        std::ranges::sort(studies, std::greater(),
-                          [](const Study& study) { return gemm_flops(study.shape); });
-        for (const Study& study : studies) {
-            const std::vector<DeviceCost> costs =
-                study.model ? study.model->devices : std::vector<DeviceCost>();
-            for (std::size_t device = 0; device < std::min(costs.size(), run.plan.devices.size()); ++device) {
-                if (costs[device].gflops > 0) {
-                    known.try_emplace(run.plan.devices[device], costs[device]);
-                }
-            }
-        }
+        known.merge(costs_of(store.load(summary.id, db::Timelines::skip)));
     }
     return known;
 }
@@ -134,6 +142,7 @@ Estimate estimate(Plan plan, const Hardware& hardware, const KnownCosts& known) 
         result.calibrated = result.calibrated && known.contains(id);
         costs.push_back(known.contains(id) ? known.at(id) : guessed_cost(device, plan.precision));
     }
+    std::vector<Setting> settings = settings_for(plan, plan.sizes.front());
     for (const Shape& shape : plan.sizes) {
         const std::int64_t bytes = host_bytes(plan, shape);
         if (hardware.cpu.memory_bytes > 0 && bytes > hardware.cpu.memory_bytes) {
@@ -141,7 +150,7 @@ Estimate estimate(Plan plan, const Hardware& hardware, const KnownCosts& known) 
                                          format_shape(shape), format_bytes(bytes),
                                          format_bytes(hardware.cpu.memory_bytes)));
         }
-        const Interval seconds = size_s(plan, shape, costs);
+        const Interval seconds = size_s(plan, shape, settings, costs);
         result.host_bytes = std::max(result.host_bytes, bytes);
         result.seconds = {result.seconds.low + seconds.low, result.seconds.high + seconds.high};
     }

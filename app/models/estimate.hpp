@@ -13,7 +13,10 @@ namespace splitpoint::models {
 /// Calibrated costs, by device id.
 using KnownCosts = std::map<std::string, DeviceCost>;
 
-/// From the models of the latest trusted runs on this host, at their largest sizes.
+/// From the model of its largest size.
+KnownCosts costs_of(const Run& run);
+
+/// From the latest trusted runs on this host.
 KnownCosts known_costs(const db::Store& store, const Hardware& hardware, const Plan& plan);
 
 struct Estimate {

@@ -96,6 +96,9 @@ void ExperimentPage::connect_measurement() {
     connect(plan_->stop_action, &QAction::triggered, &measurement_, &Measurement::stop);
     connect(&measurement_, &Measurement::progressed, plan_, &PlanPanel::show_progress);
     connect(&measurement_, &Measurement::busy_changed, this, [this] {
+        if (measurement_.run() && !extended_) {
+            plan_->learn_from(*measurement_.run());
+        }
         plan_->set_busy(measurement_.busy());
         review_measuring();
     });
@@ -113,7 +116,6 @@ void ExperimentPage::connect_measurement() {
 }
 
 void ExperimentPage::conclude(const QString& problem) {
-    plan_->set_store(store_);
     const std::shared_ptr<Run>& run = measurement_.run();
     if (!problem.isEmpty()) {
         emit troubled(run ? "Measuring ended early. " + sentence(problem) + " The finished points are kept."

@@ -128,6 +128,12 @@ void PlanPanel::set_store(const db::Store* store) {
     review();
 }
 
+void PlanPanel::learn_from(const Run& run) {
+    for (const auto& [device, cost] : models::costs_of(run)) {
+        costs_[{run.plan.workload, run.plan.precision}][device] = cost;
+    }
+}
+
 void PlanPanel::set_obstacle(const QString& reason) {
     obstacle_ = reason;
     review();

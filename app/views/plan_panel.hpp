@@ -25,8 +25,10 @@ public:
 
     /// The first time, and unless a plan was set, this chooses the first preset.
     void set_hardware(const Hardware& hardware);
-    /// Where estimates look for earlier runs; may be null. Call it again when there are new runs.
+    /// Where estimates look for earlier runs; may be null. Call it again when they have changed.
     void set_store(const db::Store* store);
+    /// Lets later estimates use a run that was just measured, without reading it back.
+    void learn_from(const Run& run);
     /// Why nothing can be run at present, or an empty string.
     void set_obstacle(const QString& reason);
 
