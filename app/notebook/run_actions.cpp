@@ -43,6 +43,7 @@ RunActions::RunActions(QWidget* page)
                         QKeySequence::Paste)),
       experiment(make_action(page, "runs-experiment", "Measure something", "Go to the Experiment page")) {
     import->setShortcutContext(Qt::WindowShortcut);
+    paste->setShortcutContext(Qt::WindowShortcut); // An empty page has no table to hold the focus.
     page->addActions({undo, import, paste});
 }
 
