@@ -70,7 +70,8 @@ void Measurement::launch(const Workplace& workplace, Work work) {
              {.on_started = [this](const Run& run) { job_.post([this, run] { adopt(run); }); },
               .on_event = [this](const Event& update) { job_.post([this, update] { apply(update); }); },
               .stop = std::move(token),
-              .worker = workplace.worker});
+              .worker = workplace.worker,
+              .return_timelines = false});
     });
     emit busy_changed();
 }

@@ -43,6 +43,10 @@ void announce(const db::Store& store, RunId id, const SessionOptions& options) {
     }
 }
 
+Run run_to_return(const db::Store& store, RunId id, const SessionOptions& options) {
+    return store.load(id, options.return_timelines ? db::Timelines::load : db::Timelines::skip);
+}
+
 Plan plan_of_extension(const Run& run, const Extension& extension) {
     if (extension.shares.empty()) {
         throw InputError("there are no shares to add");
@@ -115,7 +119,7 @@ Run run_plan(db::Store& store, const Plan& plan, const SessionOptions& options) 
     const Ending ending =
         conversation.follow([&](const auto& events) { commit_and_tell(recording, events, options); });
     recording.finish(ending.status, ending.message);
-    return store.load(recording.id());
+    return run_to_return(store, recording.id(), options);
 }
 
 std::vector<Shares> shares_between(double low, double high, int count) {
@@ -165,7 +169,7 @@ Extended extend_run(db::Store& store, RunId id, const Extension& extension, cons
         });
         recording.finish(run.status, run.message);
     }
-    return {store.load(id), ending.status, ending.message, first_id};
+    return {run_to_return(store, id, options), ending.status, ending.message, first_id};
 }
 
 } // namespace splitpoint

@@ -33,6 +33,8 @@ struct SessionOptions {
     /// May be requested from any thread. The call then returns within a second.
     std::stop_token stop;
     std::vector<std::string> worker = local_worker(); ///< The program and its arguments.
+    /// Whether the run that is returned has its timelines. They are most of the time that it takes to read.
+    bool return_timelines = true;
 };
 
 /// Throws WorkerError, also when stopped.

@@ -109,6 +109,17 @@ private slots:
         QVERIFY(worker_is_gone());
     }
 
+    void timelines_are_stored_even_when_they_are_not_returned() {
+        Point traced = point_at(0, 0, 1);
+        traced.timeline.spans.emplace_back();
+        SessionOptions options = worker({start(), traced, event::Finished{}});
+        QVERIFY(run_plan(*store_, small_plan(), options).points == std::vector{traced});
+        options.return_timelines = false;
+        const Run run = run_plan(*store_, small_plan(), options);
+        QVERIFY(run.points == std::vector{point_at(0, 0, 1)});
+        QVERIFY(store_->load(run.id).points == std::vector{traced});
+    }
+
     void a_dying_worker_interrupts_the_run_data() {
         QTest::addColumn<QString>("then");
         QTest::addColumn<QString>("cause");
