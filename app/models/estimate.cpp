@@ -16,9 +16,16 @@
 namespace splitpoint::models {
 namespace {
 
-/// A point's first, checked execution and its traced one.
-constexpr int untimed_executions = 2;
-constexpr int fewest_rounds = 3;
+// These follow "A point" and "Find" in docs/measuring.md.
+constexpr int untimed_executions = 2; ///< A point's first, checked execution and its traced one.
+constexpr int fewest_samples = 3;
+constexpr int samples_to_settle = 7;
+constexpr int most_samples = 300;
+constexpr int most_fresh_samples = 60;
+constexpr int search_executions = 45;
+constexpr double shortest_search_s = 0.2;
+constexpr double warmed_below_s = 0.005;
+constexpr double calibration_s = 0.5;
 
 const DeviceInfo& usable_device(const Hardware& hardware, const std::string& id, Precision precision) {
     const auto device = std::ranges::find(hardware.devices, id, &DeviceInfo::id);
@@ -58,25 +65,41 @@ double execution_s(const Setting& setting, const std::vector<DeviceCost>& costs,
     return setting.shares.empty() ? 1 / together : slowest;
 }
 
+/// A short sample follows an untimed execution.
+double sample_s(double execution_s) {
+    return execution_s < warmed_below_s ? 2 * execution_s : execution_s;
+}
+
 Interval size_s(const Plan& plan, const Shape& shape, std::vector<Setting>& settings,
                 const std::vector<DeviceCost>& costs) {
+    double once_s = 0;
     double round_s = 0;
     for (Setting& setting : settings) {
         setting.shape = shape;
-        round_s += execution_s(setting, costs, plan.precision);
+        const double seconds = execution_s(setting, costs, plan.precision);
+        once_s += seconds;
+        round_s += sample_s(seconds);
     }
+    const double best_s = execution_s({.shape = shape}, costs, plan.precision);
+    double budget_s = plan.budget_s;
     if (plan.goal == Goal::find) {
         // A search stays near the shares at which the devices finish together.
-        round_s += 1.5 * limits::find_shares * execution_s({.shape = shape}, costs, plan.precision);
+        once_s += 1.5 * limits::find_shares * best_s;
+        round_s += 1.5 * limits::find_shares * sample_s(best_s);
+        budget_s = std::min(budget_s, std::max(search_executions * best_s, shortest_search_s));
     }
-    const double filling_s = host_bytes(plan, shape) / 2e9;
-    const double least_s =
-        filling_s + round_s * (untimed_executions + (plan.samples > 0 ? plan.samples : fewest_rounds));
-    if (plan.samples > 0) {
-        return {least_s, 2 * least_s};
-    }
-    return {least_s, std::max(2 * least_s, filling_s + round_s * untimed_executions +
-                                               std::min(plan.budget_s, 200 * round_s))};
+    const auto sampling_s = [&](int samples) {
+        return plan.samples > 0
+                   ? plan.samples * round_s
+                   : std::max(fewest_samples * round_s, std::min(samples * round_s, round_s + budget_s));
+    };
+    const bool splits = costs.size() > 1;
+    const double before_s =
+        host_bytes(plan, shape) / 2e9 + (splits ? calibration_s : 0) + untimed_executions * once_s;
+    const double fresh_s = splits ? std::min(budget_s / 2, 2 * most_fresh_samples * sample_s(best_s)) : 0;
+    const double least_s = before_s + sampling_s(samples_to_settle);
+    // Rates are never quite those of the calibration.
+    return {least_s, std::max(1.5 * least_s, before_s + sampling_s(most_samples) + fresh_s)};
 }
 
 Shape shape_of_files(const Plan& plan) {

@@ -27,6 +27,21 @@ private slots:
         QVERIFY(!estimate(plan, hardware_, {}).calibrated);
     }
 
+    void allows_for_calibration_and_the_whole_budget() {
+        const KnownCosts known{{"cpu", {.gflops = 100}}, {"cuda:0", {.gflops = 100}}};
+        Plan plan{.sizes = std::vector<Shape>{{8, 8, 8}, {9, 9, 9}, {10, 10, 10}, {11, 11, 11}},
+                  .devices = {"cpu", "cuda:0"}};
+        // The start, and half a second of calibration a size.
+        QCOMPARE(qRound(estimate(plan, hardware_, known).seconds.low), 3);
+        plan.sizes = {{1000, 1000, 1000}};
+        plan.budget_s = 20;
+        const Interval sweep = estimate(plan, hardware_, known).seconds;
+        QVERIFY(sweep.low < 5);
+        QVERIFY(sweep.high > 23 && sweep.high < 33);
+        plan.goal = Goal::find;
+        QVERIFY(estimate(plan, hardware_, known).seconds.high < 5);
+    }
+
     void learns_from_trusted_runs_only() {
         const QTemporaryDir folder;
         db::Store store(folder.filePath("runs.db").toStdString());
