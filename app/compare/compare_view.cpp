@@ -210,7 +210,7 @@ CompareView::CompareView(QWidget* parent) : QWidget(parent), parts_(std::make_un
                 export_ratios(path);
             }
         } catch (const InputError& error) {
-            parts_->banner->show_message(error.what());
+            parts_->banner->show_problem(error.what());
         }
     });
     parts.exports->addSeparator();

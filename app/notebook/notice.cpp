@@ -1,14 +1,10 @@
 #include "app/notebook/notice.hpp"
 
-#include "app/plots/colours.hpp"
-#include "app/views/widgets.hpp"
-
 #include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QToolButton>
 
 namespace splitpoint::notebook {
 
@@ -48,29 +44,9 @@ void EmptyState::set(const QString& title, const QString& advice, const QList<QA
     }
 }
 
-Banner::Banner(QWidget* parent) : QFrame(parent), text_(views::text_label()), offer_(new QToolButton(this)) {
-    setObjectName("runs-banner");
-    text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* dismiss = new QToolButton(this);
-    dismiss->setText("Dismiss");
-    dismiss->setAutoRaise(true);
-    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 4, 4, 4);
-    layout->addWidget(text_, 1);
-    layout->addWidget(offer_);
-    layout->addWidget(dismiss);
-    setAutoFillBackground(true);
-    hide();
-}
-
-void Banner::inform(const QString& text, QAction* offer) {
-    present(text, palette().highlight().color(), offer);
-}
-
 void Banner::complain(const QString& text) {
     if (parentWidget()->isVisible()) {
-        present(text, plots::tone_colour(plots::Tone::bad, parentWidget()->palette()), nullptr);
+        show_problem(text);
         return;
     }
     auto* box = new QMessageBox(QMessageBox::Warning, "Runs", text, QMessageBox::Ok, window());
@@ -87,17 +63,6 @@ bool Banner::attempt(const std::function<void()>& work) {
         complain(views::sentence(error.what()));
         return false;
     }
-}
-
-void Banner::present(const QString& text, const QColor& colour, QAction* offer) {
-    // See-through, so that it suits a light and a dark window alike.
-    QPalette tinted;
-    tinted.setColor(QPalette::Window, QColor(colour.red(), colour.green(), colour.blue(), 48));
-    setPalette(tinted);
-    text_->setText(text);
-    offer_->setDefaultAction(offer);
-    offer_->setVisible(offer != nullptr);
-    show();
 }
 
 } // namespace splitpoint::notebook

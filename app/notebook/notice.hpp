@@ -1,11 +1,10 @@
 #pragma once
 
-#include <QFrame>
+#include "app/views/widgets.hpp"
 
 class QAction;
 class QHBoxLayout;
 class QLabel;
-class QToolButton;
 
 namespace splitpoint::notebook {
 
@@ -22,24 +21,16 @@ private:
     QHBoxLayout* offers_;
 };
 
-/// A strip that reports the outcome of the last thing done, without getting in the way.
-class Banner : public QFrame {
+/// The Runs page's commands also work from other pages, where its banner cannot be seen.
+class Banner : public views::Banner {
 public:
-    explicit Banner(QWidget* parent);
-
-    void inform(const QString& text, QAction* offer = nullptr);
+    using views::Banner::Banner;
 
     /// Uses a message box while the banner's page is out of sight.
     void complain(const QString& text);
 
     /// Runs the work, and reports an exception from it. Returns whether there was none.
     bool attempt(const std::function<void()>& work);
-
-private:
-    void present(const QString& text, const QColor& colour, QAction* offer);
-
-    QLabel* text_;
-    QToolButton* offer_;
 };
 
 } // namespace splitpoint::notebook

@@ -16,9 +16,8 @@
 #include "engine/types/input_error.hpp"
 
 #include <QClipboard>
-#include <QFileDialog>
+#include <QFile>
 #include <QGuiApplication>
-#include <QSettings>
 
 #include <algorithm>
 
@@ -115,13 +114,8 @@ void ExportMenu::add_file_entry(const QString& text, const QString& ending, cons
 }
 
 QStringList Importer::ask_for_files(QWidget* parent) {
-    auto files = QFileDialog::getOpenFileNames(
-        parent, "Import runs", QSettings().value("folder").toString(),
-        "Exports and tables (*.json *.csv *.tsv *.txt *.md *.wiki);;All files (*)");
-    if (!files.isEmpty()) {
-        QSettings().setValue("folder", QFileInfo(files.front()).path());
-    }
-    return files;
+    return views::ask_files_to_open(
+        parent, "Import runs", "Exports and tables (*.json *.csv *.tsv *.txt *.md *.wiki);;All files (*)");
 }
 
 void Importer::add_file(const QString& path) {

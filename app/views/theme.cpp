@@ -38,7 +38,8 @@ QLabel[tone="good"] { color: $good; }
 QLabel[tone="warning"] { color: $warning; }
 QLabel[tone="bad"] { color: $bad; }
 QFrame#card { background: palette(base); border: 1px solid palette(mid); border-radius: 6px; }
-QFrame#banner { background: $wash; border-bottom: 1px solid palette(mid); }
+QFrame#banner { background: $chosen; }
+QFrame#banner[tone="bad"] { background: $wash; }
 QLabel#read-out { background: palette(window); border: 1px solid palette(mid); border-radius: 4px; }
 QPushButton[primary="true"] { background: palette(highlight); color: white; font-weight: bold;
     border: 1px solid palette(highlight); border-radius: 4px; padding: 6px 12px; }

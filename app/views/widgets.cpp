@@ -12,12 +12,20 @@
 namespace splitpoint::views {
 namespace {
 
-QString ask_file(QFileDialog& dialog) {
+QStringList ask_files(QFileDialog& dialog) {
     if (dialog.exec() != QDialog::Accepted) {
         return {};
     }
     QSettings().setValue("folder", dialog.directory().path());
-    return dialog.selectedFiles().value(0);
+    return dialog.selectedFiles();
+}
+
+void retone(QWidget& widget, const char* tone) {
+    if (widget.property("tone") != tone) {
+        widget.setProperty("tone", tone);
+        widget.style()->unpolish(&widget);
+        widget.style()->polish(&widget);
+    }
 }
 
 } // namespace
@@ -34,11 +42,7 @@ QLabel* text_label(const QString& text, const char* tone) {
 }
 
 void set_tone(QLabel& label, const char* tone) {
-    if (label.property("tone") != tone) {
-        label.setProperty("tone", tone);
-        label.style()->unpolish(&label);
-        label.style()->polish(&label);
-    }
+    retone(label, tone);
 }
 
 QLabel* heading_label(const QString& text, double scale) {
@@ -80,7 +84,13 @@ QTabBar* flat_tabs(const QStringList& titles) {
 QString ask_file_to_open(QWidget* parent, const QString& title, const QString& filter) {
     QFileDialog dialog(parent, title, QSettings().value("folder").toString(), filter);
     dialog.setFileMode(QFileDialog::ExistingFile);
-    return ask_file(dialog);
+    return ask_files(dialog).value(0);
+}
+
+QStringList ask_files_to_open(QWidget* parent, const QString& title, const QString& filter) {
+    QFileDialog dialog(parent, title, QSettings().value("folder").toString(), filter);
+    dialog.setFileMode(QFileDialog::ExistingFiles);
+    return ask_files(dialog);
 }
 
 QString ask_file_to_save(QWidget* parent, const QString& title, const QString& filter, const QString& name) {
@@ -88,7 +98,7 @@ QString ask_file_to_save(QWidget* parent, const QString& title, const QString& f
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QFileInfo(name).suffix());
     dialog.selectFile(name);
-    return ask_file(dialog);
+    return ask_files(dialog).value(0);
 }
 
 QWidget* with_browse_button(QLineEdit* edit, std::function<QString()> ask) {
@@ -110,7 +120,7 @@ QWidget* with_browse_button(QLineEdit* edit, std::function<QString()> ask) {
     return both;
 }
 
-Banner::Banner() : text_(text_label()) {
+Banner::Banner(QWidget* parent) : QFrame(parent), text_(text_label()), offer_(new QToolButton) {
     setObjectName("banner");
     text_->setObjectName("banner-text");
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -121,12 +131,24 @@ Banner::Banner() : text_(text_label()) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(14, 6, 8, 6);
     layout->addWidget(text_, 1);
+    layout->addWidget(offer_);
     layout->addWidget(dismiss);
     hide();
 }
 
-void Banner::show_message(const QString& text) {
+void Banner::inform(const QString& text, QAction* offer) {
+    present(text, "", offer);
+}
+
+void Banner::show_problem(const QString& text) {
+    present(text, "bad", nullptr);
+}
+
+void Banner::present(const QString& text, const char* tone, QAction* offer) {
+    retone(*this, tone);
     text_->setText(text);
+    offer_->setDefaultAction(offer);
+    offer_->setVisible(offer != nullptr);
     setVisible(!text.isEmpty());
 }
 

@@ -7,6 +7,7 @@
 class QLabel;
 class QLineEdit;
 class QTabBar;
+class QToolButton;
 
 /// Small parts that several views share.
 namespace splitpoint::views {
@@ -22,21 +23,28 @@ QString sentence(QString message);
 QFrame* card();
 QTabBar* flat_tabs(const QStringList& titles);
 
-/// Both start in the folder last used, and give an empty string if cancelled.
+/// These start in the folder last used, and give nothing if cancelled.
 QString ask_file_to_open(QWidget* parent, const QString& title, const QString& filter);
+QStringList ask_files_to_open(QWidget* parent, const QString& title, const QString& filter);
 QString ask_file_to_save(QWidget* parent, const QString& title, const QString& filter, const QString& name);
 
 /// The line edit beside a button that fills it with what `ask` returns.
 QWidget* with_browse_button(QLineEdit* edit, std::function<QString()> ask);
 
-/// A problem across the top of the window, which stays until it is dismissed.
+/// A strip that reports the outcome of the last thing done, and stays until it is dismissed.
 class Banner : public QFrame {
 public:
-    Banner();
-    void show_message(const QString& text);
+    explicit Banner(QWidget* parent = nullptr);
+
+    void inform(const QString& text, QAction* offer = nullptr);
+    /// An empty text hides the banner.
+    void show_problem(const QString& text);
 
 private:
+    void present(const QString& text, const char* tone, QAction* offer);
+
     QLabel* text_;
+    QToolButton* offer_;
 };
 
 } // namespace splitpoint::views

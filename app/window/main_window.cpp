@@ -80,7 +80,7 @@ MainWindow::MainWindow(models::Workplace workplace) : workplace_(std::move(workp
 
     connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
     connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::update_menus);
-    connect(experiment_, &views::ExperimentPage::troubled, banner_, &views::Banner::show_message);
+    connect(experiment_, &views::ExperimentPage::troubled, banner_, &views::Banner::show_problem);
     connect(experiment_, &views::ExperimentPage::noted, this,
             [this](const QString& note) { statusBar()->showMessage(note, 8000); });
     connect(&experiment_->plan_panel(), &views::PlanPanel::start_requested, this,
@@ -128,7 +128,7 @@ void MainWindow::open_database(const std::filesystem::path& file) {
     } catch (const std::exception& error) {
         refusal = views::sentence(error.what());
     }
-    banner_->show_message(opened ? QString()
+    banner_->show_problem(opened ? QString()
                                  : "The database cannot be used, and was left as it is. " + refusal);
     if (!opened && store_) {
         return;
