@@ -62,6 +62,10 @@ plots::Chart ratio_chart(const Compared& compared, std::optional<Shape> only_siz
         .subtitle = "Baseline: " + plots::run_title(baseline) + ". Below 1 is faster.",
         .x = only_size ? plots::share_axis(baseline) : plots::Axis{.title = "Matrix size N", .log = true},
         .y = {.title = "Time relative to the baseline", .suffix = "x"}};
+    plots::RunList runs;
+    for (const Run& run : compared.runs) {
+        runs.push_back(&run);
+    }
     std::vector<double> places;
     for (std::size_t index = 0; index < compared.comparisons.size(); ++index) {
         const Run& run = compared.other(index);
@@ -72,7 +76,7 @@ plots::Chart ratio_chart(const Compared& compared, std::optional<Shape> only_siz
                              : ratios_by_size(compared.comparisons[index], short_title(run));
         if (!series.samples.empty()) {
             places.insert(places.end(), {series.samples.front().x, series.samples.back().x});
-            chart.legend.push_back({plots::run_title(run), series.style});
+            chart.legend.push_back({plots::run_title(runs, static_cast<int>(index) + 1), series.style});
             chart.series.push_back(std::move(series));
         }
     }

@@ -82,7 +82,7 @@ void style_axis(QCPAxis& target, const Axis& axis, const Look& look, int pixels)
     target.setScaleType(axis.log ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     target.setTicker(QSharedPointer<UnitTicker>::create(axis, look.font, pixels, upright));
     target.setNumberFormat("g");
-    target.setLabel(wrapped(QString::fromStdString(axis.title), look.font, std::max(pixels, 160), 2));
+    target.setLabel(wrapped(QString::fromStdString(axis.title), look.font, std::max(pixels, 120), 2));
     target.setLabelFont(look.font);
     target.setLabelColor(look.text);
     target.setTickLabelFont(look.font);

@@ -190,12 +190,13 @@ void Canvas::build_legend() {
     legend_->setBrush(Qt::NoBrush);
     legend_->setFont(look_.font);
     legend_->setTextColor(look_.text);
-    legend_->setIconSize(28, 17);
-    legend_->setRowSpacing(2);
     legend_->setMargins({2, 8, 0, 0});
 
     const QFontMetrics metrics(look_.font);
-    const int row_height = std::max(17, metrics.height()) + 2;
+    // A label starts at the top of its icon, so only an icon of its own height lines up with it.
+    legend_->setIconSize(28, metrics.height());
+    legend_->setRowSpacing(5);
+    const int row_height = metrics.height() + legend_->rowSpacing();
     const auto heading_lines = static_cast<int>(subtitle_->text().count('\n')) + 2;
     const int rows = std::max(3, (size_.height() - 30 - heading_lines * (metrics.height() + 3)) / row_height);
     const auto count = static_cast<int>(chart_.legend.size());
@@ -205,9 +206,14 @@ void Canvas::build_legend() {
     legend_->setWrap((count + columns - 1) / columns);
     for (const LegendEntry& entry : chart_.legend) {
         QCPGraph* key = add_styled_graph(*plot_, entry.style, look_);
+        if (entry.style.marker == Marker::ring || entry.style.marker == Marker::warning) {
+            QCPScatterStyle smaller = key->scatterStyle();
+            smaller.setSize(smaller.size() * 0.65);
+            key->setScatterStyle(smaller);
+        }
         key->setName(metrics.elidedText(QString::fromStdString(entry.label), Qt::ElideMiddle, label_width));
         key->addToLegend(legend_);
-        legend_->itemWithPlottable(key)->setMaximumSize(QWIDGETSIZE_MAX, row_height - 2);
+        legend_->itemWithPlottable(key)->setMaximumSize(QWIDGETSIZE_MAX, metrics.height());
     }
     // An empty last row takes the height that the entries do not need.
     legend_->addElement(legend_->rowCount(), 0, new QCPLayoutElement(plot_.get()));

@@ -89,7 +89,7 @@ Chart describe_chunks(const RunList& runs, const ChartOptions& options, Metric m
     }
     chart.x = chunk_axis(runs);
     for (int position = 0; overlays && position < std::ssize(runs); ++position) {
-        chart.legend.push_back({run_title(*runs[position]), series_of(*runs[position], position).style});
+        chart.legend.push_back({run_title(runs, position), series_of(*runs[position], position).style});
     }
     for (int size = 0; size < std::ssize(sizes); ++size) {
         add_key(chart, "size " + format_shape(sizes[size]),

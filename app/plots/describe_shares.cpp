@@ -83,7 +83,11 @@ private:
 
     void name_colours() {
         for (int position = 0; overlays() && position < std::ssize(runs_); ++position) {
-            chart_.legend.push_back({run_title(*runs_[position]), blank_series(position, 0).style});
+            const bool is_drawn = std::ranges::any_of(runs_[position]->points, [&](const Point& point) {
+                return std::ranges::count(sizes_, point.setting.shape) > 0;
+            });
+            chart_.legend.push_back({run_title(runs_, position) + (is_drawn ? "" : " (other sizes)"),
+                                     blank_series(position, 0).style});
         }
         for (std::size_t size = 0; size < sizes_.size(); ++size) {
             const Style marker{ink_colour, Line::none, nth_marker(size)};
@@ -142,7 +146,7 @@ private:
             }
         }
         // A search leaves wide stretches unmeasured, where a straight line would claim too much.
-        if (charted.run().plan.goal == Goal::find && predicted_) {
+        if (charted.run().plan.goal == Goal::find) {
             series.style.line = Line::none;
         }
         chart_.series.push_back(std::move(series));
@@ -151,7 +155,6 @@ private:
     void add_prediction(const ChartedRun& charted, const Shape& shape, int colour) {
         const Study* study = analysis::study_of(charted.run(), shape);
         const bool wanted = options_.predictions && (!overlays() || charted.run().plan.goal == Goal::find);
-        predicted_ = false;
         if (!wanted || study == nullptr || !study->model) {
             return;
         }
@@ -160,7 +163,6 @@ private:
             series.samples.push_back({.x = prediction.share, .y = charted.value(shape, prediction.seconds)});
         }
         chart_.series.push_back(std::move(series));
-        predicted_ = true;
         add_key(chart_, "predicted", {ink_colour, Line::dotted, Marker::none});
     }
 
@@ -169,7 +171,6 @@ private:
     Chart chart_;
     std::vector<Shape> sizes_;
     std::map<Strategy, double> columns_;
-    bool predicted_ = false; ///< Of the size being added.
 };
 
 } // namespace

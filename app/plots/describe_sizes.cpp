@@ -50,7 +50,8 @@ void mark_cliffs(Chart& chart, const Run& run, const analysis::Trend& trend, con
     }
 }
 
-void add_trends(Chart& chart, const ChartedRun& charted, bool overlays) {
+void add_trends(Chart& chart, const RunList& runs, const ChartedRun& charted) {
+    const bool overlays = runs.size() > 1;
     const Run& run = charted.run();
     const std::vector<analysis::Trend> trends = analysis::trends_of(run);
     const std::vector<analysis::Cliff> cliffs = analysis::cliffs_of(run);
@@ -81,7 +82,8 @@ void add_trends(Chart& chart, const ChartedRun& charted, bool overlays) {
         }
         const std::string label = printable(trend.label);
         chart.legend.push_back(
-            {overlays ? run_title(run) + (is_series ? ": " + label : "") : label, series.style});
+            {overlays ? run_title(runs, charted.position()) + (is_series ? ": " + label : "") : label,
+             series.style});
         chart.series.push_back(series);
         mark_cliffs(chart, run, trend, series, cliffs);
     }
@@ -104,7 +106,7 @@ Chart describe_sizes(const RunList& runs, const ChartOptions& options, Metric me
     Chart chart = start_chart(runs, "Across sizes", metric);
     chart.x = size_axis(runs);
     for (int position = 0; position < std::ssize(runs); ++position) {
-        add_trends(chart, ChartedRun(runs, position, metric), runs.size() > 1);
+        add_trends(chart, runs, ChartedRun(runs, position, metric));
     }
     if (std::ranges::count(chart.series, Role::flag, &Series::role) > 0) {
         add_key(chart, "cliff", {alert_colour, Line::none, Marker::ring});
@@ -133,7 +135,8 @@ Chart describe_best_share(const RunList& runs) {
             series.samples.push_back(std::move(sample));
         }
         if (std::ranges::any_of(series.samples, [](const Sample& sample) { return sample.y.has_value(); })) {
-            chart.legend.push_back({runs.size() > 1 ? run_title(charted.run()) : "best share", series.style});
+            chart.legend.push_back(
+                {runs.size() > 1 ? run_title(runs, position) : "best share", series.style});
             chart.series.push_back(std::move(series));
         }
     }

@@ -46,6 +46,11 @@ std::string device_name(const Run& run, const std::string& id) {
     return id;
 }
 
+std::string name_of_run(const Run& run) {
+    const std::string& name = run.annotation.name.empty() ? run.source : run.annotation.name;
+    return name.empty() ? fmt::format("Run {}", run.id) : printable(name);
+}
+
 std::string conditions_of(const Run& run) {
     if (!run.hardware) {
         return run.source.empty() ? "Imported" : "Imported from " + run.source;
@@ -70,7 +75,7 @@ std::string format_metric(Metric metric, double value) {
 
 ChartedRun::ChartedRun(const RunList& runs, int position, Metric metric)
     : run_(runs[position]), position_(position), metric_(metric),
-      tip_heading_(runs.size() > 1 ? run_title(*run_) + "\n" : "") {
+      tip_heading_(runs.size() > 1 ? run_title(runs, position) + "\n" : "") {
     for (const Point& point : run_->points) {
         if (is_usable(point) && !analysis::is_baseline(point.setting.strategy)) {
             const Point*& fastest = best_[point.setting.shape];
@@ -121,9 +126,15 @@ Sample ChartedRun::sample(const Point& point, double x) const {
 }
 
 std::string run_title(const Run& run) {
-    const std::string& name = run.annotation.name.empty() ? run.source : run.annotation.name;
-    return (name.empty() ? fmt::format("Run {}", run.id) : printable(name)) +
-           (run.annotation.untrusted ? " (untrusted)" : "");
+    return name_of_run(run) + (run.annotation.untrusted ? " (untrusted)" : "");
+}
+
+std::string run_title(const RunList& runs, int position) {
+    const Run& run = *runs[position];
+    const std::string name = name_of_run(run);
+    const auto namesakes =
+        std::ranges::count(runs, name, [](const Run* other) { return name_of_run(*other); });
+    return namesakes > 1 ? fmt::format("Run {}: {}", run.id, run_title(run)) : run_title(run);
 }
 
 bool is_imported(const Run& run) {

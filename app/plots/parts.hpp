@@ -33,6 +33,8 @@ private:
 };
 
 std::string run_title(const Run& run);
+/// With its number, where another of the runs has the same name.
+std::string run_title(const RunList& runs, int position);
 bool is_imported(const Run& run);
 
 /// Solid with filled markers when measured, and dash-dotted with hollow ones when imported.

@@ -126,6 +126,35 @@ private slots:
         QCOMPARE(legend_of(chart).mid(0, 2), (QStringList{"Größe 1024", "new driver (untrusted)"}));
     }
 
+    void overlaid_runs_of_one_name_are_told_apart() {
+        Run first = sample_run();
+        Run second = first;
+        first.id = 4;
+        second.id = 7;
+        for (const View view : {View::shares, View::sizes, View::best_share}) {
+            QCOMPARE(legend_of(describe({&first, &second}, {.view = view})).mid(0, 2),
+                     (QStringList{"Run 4: Größe 1024", "Run 7: Größe 1024"}));
+        }
+    }
+
+    void an_overlaid_run_that_is_not_drawn_says_why() {
+        const Run first = sample_run();
+        Run second = empty_run();
+        second.annotation.name = "small";
+        add_point(second, 8, 0.5, 1e-3);
+        const Chart chart = describe({&first, &second}, {.only_size = Shape{1024, 1024, 1024}});
+        QCOMPARE(legend_of(chart).at(1), "small (other sizes)");
+    }
+
+    void no_line_crosses_what_a_search_left_unmeasured() {
+        Run run = sample_run();
+        run.plan.goal = Goal::find;
+        for (const bool predictions : {true, false}) {
+            const Chart chart = describe({&run}, {.predictions = predictions});
+            QCOMPARE(with_role(chart, Role::measured).at(0).style.line, Line::none);
+        }
+    }
+
     void hundreds_of_sizes_stay_readable() {
         Run run = empty_run();
         for (int side = 1; side <= 300; ++side) {
