@@ -6,8 +6,11 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QClipboard>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QScopedValueRollback>
@@ -20,12 +23,30 @@
 #include <set>
 
 namespace splitpoint::notebook {
+namespace {
+
+/// It has the focus when the page opens, so it leaves a pasted table to the page's own shortcut.
+class SearchField : public QLineEdit {
+public:
+    using QLineEdit::QLineEdit;
+
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::ShortcutOverride &&
+            static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste) &&
+            QGuiApplication::clipboard()->text().trimmed().contains('\n')) {
+            return false;
+        }
+        return QLineEdit::event(event);
+    }
+};
+
+} // namespace
 
 RunsList::RunsList(QList<QAction*> first_steps, QWidget* parent)
-    : QWidget(parent), model_(new RunsModel(this)), words_(new QLineEdit(this)), scope_(new QComboBox(this)),
-      tag_(new QComboBox(this)), count_(new QLabel(this)), pages_(new QStackedWidget(this)),
-      table_(new QTableView(this)), empty_(new EmptyState(this)), first_steps_(std::move(first_steps)),
-      show_all_(new QAction("Show all runs", this)) {
+    : QWidget(parent), model_(new RunsModel(this)), words_(new SearchField(this)),
+      scope_(new QComboBox(this)), tag_(new QComboBox(this)), count_(new QLabel(this)),
+      pages_(new QStackedWidget(this)), table_(new QTableView(this)), empty_(new EmptyState(this)),
+      first_steps_(std::move(first_steps)), show_all_(new QAction("Show all runs", this)) {
     words_->setObjectName("runs-search");
     words_->setAccessibleName("Search runs");
     words_->setPlaceholderText("Search names, notes, tags, devices, sizes and dates (Ctrl+F)");
@@ -98,8 +119,8 @@ void RunsList::set_up_table() {
 // From samples, since fitting to the contents would make the columns jump with every search.
 void RunsList::size_columns() {
     static constexpr std::array<const char*, RunsModel::column_count> samples{
-        "100000",
-        "A name of some length, with a badge or two",
+        "10000",
+        "A name of some length, and a badge",
         "2026-01-31 09:30",
         "interrupted",
         "gemm bf16",

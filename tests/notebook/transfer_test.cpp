@@ -94,6 +94,22 @@ private slots:
         QVERIFY(book.says("Imported 1 run") && book.says("gone.csv"));
     }
 
+    void the_search_field_takes_pasted_words_but_not_a_table() {
+        const Notebook book;
+        auto& search = book.child<QLineEdit>("runs-search");
+        search.setFocus();
+        QApplication::clipboard()->setText("share\t512\n0%\t4 ms\n100%\t2 ms\n");
+        book.answer<QDialog>([](QDialog&) {});
+        QTest::keySequence(&search, QKeySequence::Paste);
+        QTRY_COMPARE(book.page->selected_runs(), RunIds{4});
+        QCOMPARE(search.text(), "");
+
+        search.setFocus();
+        QApplication::clipboard()->setText("second");
+        QTest::keySequence(&search, QKeySequence::Paste);
+        QCOMPARE(book.rows(), RunIds{2});
+    }
+
     void a_pasted_table_is_previewed_then_stored() {
         const Notebook book;
         book.click(0);
