@@ -19,6 +19,9 @@
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
+#include <limits>
+#include <span>
+
 namespace splitpoint::views {
 namespace {
 
@@ -103,6 +106,7 @@ void ExperimentPage::connect_measurement() {
         review_measuring();
     });
     connect(&measurement_, &Measurement::started, this, [this] {
+        earlier_points_ = measurement_.run()->points.size();
         if (!extended_ || (view_->run() && view_->run()->id == extended_)) {
             show_run(measurement_.run());
         }
@@ -117,6 +121,14 @@ void ExperimentPage::connect_measurement() {
 
 void ExperimentPage::conclude(const QString& problem) {
     const std::shared_ptr<Run>& run = measurement_.run();
+    if (extended_ && run && run == view_->run() && run->points.size() > earlier_points_) {
+        const auto seconds = [](const Point& point) {
+            return is_usable(point) && point.timing ? point.timing->median_s
+                                                    : std::numeric_limits<double>::max();
+        };
+        view_->select_point(
+            std::ranges::min_element(std::span(run->points).subspan(earlier_points_), {}, seconds)->id);
+    }
     if (!problem.isEmpty()) {
         emit troubled(run ? "Measuring ended early. " + sentence(problem) + " The finished points are kept."
                           : "Nothing was measured. " + sentence(problem));

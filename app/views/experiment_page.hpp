@@ -64,7 +64,8 @@ private:
     models::Workplace workplace_;
     db::Store* store_ = nullptr;
     models::Measurement measurement_;
-    std::optional<RunId> extended_; ///< The run that the present measurement adds to.
+    std::optional<RunId> extended_;  ///< The run that the present measurement adds to.
+    std::size_t earlier_points_ = 0; ///< What it had before.
     PlanPanel* plan_;
     ExportMenu* exports_;
     RunView* view_;

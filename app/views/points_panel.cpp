@@ -23,7 +23,7 @@ public:
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
                                  const QModelIndex& index) const override {
-        return QStyledItemDelegate::sizeHint(option, index) + QSize(4, 4);
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 4);
     }
 
 protected:

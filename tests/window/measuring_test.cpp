@@ -1,3 +1,4 @@
+#include "app/models/table_model.hpp"
 #include "app/notebook/runs_page.hpp"
 #include "app/plots/chart_widget.hpp"
 #include "app/views/experiment_page.hpp"
@@ -142,6 +143,8 @@ private slots:
         QCOMPARE(share_of(run.points.back()).value_or(0), 0.74);
         QCOMPARE(run.status, RunStatus::done);
         QCOMPARE(desk_->shown().points.size(), run.points.size());
+        const auto& table = desk_->widget<QTreeView>("points");
+        QVERIFY(table.currentIndex().data(models::TableModel::key_role).toInt() > run.points[found].id);
     }
 
     void a_german_locale_stores_and_exports_the_same_numbers() {
