@@ -123,15 +123,22 @@ QString reproduction(const Run& run) {
         return paragraph("Another program measured these figures, so no command repeats them.");
     }
     constexpr std::size_t width = 92;
+    std::vector<std::string> phrases; // A flag stays on one line with its value.
+    for (const std::string& argument : command_arguments(run.plan)) {
+        if (phrases.empty() || argument.starts_with("--")) {
+            phrases.push_back(shell_word(argument));
+        } else {
+            phrases.back() += " " + shell_word(argument);
+        }
+    }
     std::string command = "splitpoint-cli";
     std::size_t line_start = 0;
-    for (const std::string& argument : command_arguments(run.plan)) {
-        const std::string word = shell_word(argument);
-        if (command.size() - line_start + word.size() > width) {
+    for (const std::string& phrase : phrases) {
+        if (command.size() - line_start + phrase.size() > width) {
             command += " \\\n";
             line_start = command.size();
         }
-        command += " " + word;
+        command += " " + phrase;
     }
     return "<pre>" + escaped(command) + "</pre>";
 }
