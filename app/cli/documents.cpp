@@ -78,7 +78,7 @@ Json point_change_json(const analysis::PointChange& point) {
                  {"share", nullable(point.share)},
                  {"shares", setting.shares},
                  {"chunks", setting.chunks},
-                 {"order", name_of(setting.order)},
+                 {"launch_order", name_of(setting.order)},
                  {"series", setting.series}});
     return json;
 }

@@ -146,7 +146,7 @@ void fields(auto& visit, Point& point) {
     visit("strategy", point.setting.strategy);
     visit("shares", point.setting.shares);
     visit("chunks", point.setting.chunks);
-    visit("order", point.setting.order);
+    visit("launch_order", point.setting.order);
     visit("series", point.setting.series);
     visit("status", point.status);
     visit("message", point.message);
