@@ -5,6 +5,23 @@
 namespace splitpoint::analysis {
 namespace {
 
+/// A device's time alone is only estimated from its part of a split, so it is ruled out with a margin.
+constexpr double estimate_margin = 1.25;
+
+std::optional<int> untimed_rival_in(const Contest& contest) {
+    if (contest.split == nullptr || contest.single == nullptr) {
+        return std::nullopt;
+    }
+    const double to_beat_s = estimate_margin * measured(*contest.fastest).median_s;
+    for (int device = 0; const DeviceWork& work : contest.split->work) {
+        if (!contest.alone.contains(device) && work.finish_s > 0 && work.finish_s < to_beat_s * work.share) {
+            return device;
+        }
+        ++device;
+    }
+    return std::nullopt;
+}
+
 /// The unbroken stretch of the best point's curve that ties with it. A sawtooth may tie again further on.
 std::optional<Interval> tied_shares(const Point& best, const Contest& contest, VerdictKind kind) {
     const Timing timing = measured(best);
@@ -58,6 +75,9 @@ void weigh_split(Verdict& verdict, const Contest& contest) {
         gain.interval->low = widened(gain, contest.splits).interval.value_or(Interval{}).low;
     }
     verdict.gain = gain;
+    if (contest.untimed_rival) {
+        return;
+    }
     if (gain.interval && gain.interval->low > 1 && gain.value >= least_gain) {
         verdict.kind = VerdictKind::split;
         weigh_other_devices(verdict, contest);
@@ -86,6 +106,7 @@ Contest::Contest(const PointList& points) {
             }
         }
     }
+    untimed_rival = untimed_rival_in(*this);
 }
 
 Best as_best(const Point& point) {

@@ -21,6 +21,9 @@ struct Contest {
     const Point* single = nullptr;          ///< The fastest that uses one.
     std::map<int, const Point*> alone;      ///< The fastest of each device by itself.
     std::map<Strategy, const Point*> peers; ///< The fastest of each baseline.
+    /// A device that was not timed alone, and did its part of the fastest split so quickly that it may win
+    /// alone.
+    std::optional<int> untimed_rival;
     std::size_t splits = 0;
     int faulty = 0; ///< Wrong or failed.
 };

@@ -76,7 +76,7 @@ private:
         if (setting.shares.size() == 2) {
             return fmt::format("{} on {}", format_share(setting.shares[1]), device_phrase(run_, 1));
         }
-        return "the split " + format_shares(setting.shares);
+        return format_shares(setting.shares);
     }
 
     [[nodiscard]] std::string imported_sentence() const {
@@ -121,6 +121,8 @@ private:
         std::string doubt = "noise could hide a gain from splitting";
         if (contest_.single == nullptr) {
             doubt = "no device was measured alone";
+        } else if (contest_.untimed_rival) {
+            doubt = alone(*contest_.untimed_rival) + " was not measured and may be faster";
         } else if (!gain_.interval) {
             doubt = "there are too few samples to be sure";
         } else if (contest_.fastest == contest_.split) {
@@ -131,8 +133,9 @@ private:
     }
 
     [[nodiscard]] std::string certainty() const {
-        if (contest_.single == nullptr) {
-            return "Measure the shares 0% and 100% too, to learn whether splitting pays.";
+        if (contest_.single == nullptr || contest_.untimed_rival) {
+            return fmt::format("Measure {} too, to learn whether splitting pays.",
+                               run_.plan.devices.size() > 2 ? "each device alone" : "the shares 0% and 100%");
         }
         if (contest_.split == nullptr) {
             return best_.setting.shares.size() > 1 ? "No split was measured." : "";
@@ -151,10 +154,19 @@ private:
                            verdict_.kind == VerdictKind::unclear ? " More samples would settle it." : "");
     }
 
+    [[nodiscard]] std::string ended_with() const {
+        const std::vector<DeviceWork>& work = point_with_id(run_.points, best_.point_id)->work;
+        std::vector<std::string> parts;
+        for (std::size_t device = 1; device < work.size(); ++device) {
+            parts.push_back(fmt::format("{} {}with {}", device_phrase(run_, static_cast<int>(device)),
+                                        parts.empty() ? "ended " : "", format_share(work[device].share)));
+        }
+        return parts.empty() ? "" : as_sentence(listed(parts) + ".");
+    }
+
     [[nodiscard]] std::string ties() const {
         if (best_.setting.strategy == Strategy::dynamic && best_.share) {
-            return as_sentence(
-                fmt::format("{} ended with {}.", device_phrase(run_, 1), format_share(*best_.share)));
+            return ended_with();
         }
         if (!verdict_.tied) {
             return "";
@@ -190,7 +202,7 @@ private:
                 missing.push_back(device_phrase(run_, device));
             }
         }
-        if (missing.empty() || contest_.single == nullptr) {
+        if (missing.empty() || contest_.single == nullptr || contest_.untimed_rival) {
             return "";
         }
         return fmt::format("Not timed alone: {}.", listed(missing));

@@ -85,6 +85,16 @@ private slots:
         QCOMPARE(judged(run).kind, VerdictKind::unclear);
     }
 
+    void an_untimed_device_that_may_win_leaves_it_unclear() {
+        Run run = sweep_run({3, 1, 2});
+        run.points[0].status = PointStatus::skipped;
+        run.points[1].work = {{.share = 0.5, .finish_s = 0.1}, {.share = 0.5, .finish_s = 1}};
+        QCOMPARE(judged(run).kind, VerdictKind::unclear);
+        QVERIFY(text_of(judged(run).sentence).endsWith("the CPU alone was not measured and may be faster"));
+        run.points[1].work[0].finish_s = 0.9;
+        QCOMPARE(judged(run).kind, VerdictKind::split);
+    }
+
     void untrusted_runs_recommend_nothing() {
         Run run = sweep_run({2, 1, 2});
         run.annotation.untrusted = "faulty kernel";
@@ -124,6 +134,7 @@ private slots:
             .work = {{.share = 0.2}, {.share = 0.3}, {.share = 0.5}};
         QCOMPARE(text_of(judged(run).sentence),
                  "Schedule 64 chunks dynamically: 3.0x faster than cuda:1 alone");
+        QVERIFY(text_of(judged(run).detail).contains("cuda:0 ended with 30% and cuda:1 with 50%."));
     }
 
     void confirming_stops_on_clear_evidence() {
