@@ -134,7 +134,7 @@ std::string plan_document(const Plan& plan) {
 }
 
 std::string point_document(const Run& run, const Point& point) {
-    const auto bottleneck = analysis::bottleneck_of(point.timeline, run);
+    const auto bottleneck = analysis::bottleneck_of(point, run);
     Json json = json_of(point);
     json.update({{"run", run.id},
                  {"share", nullable(share_of(point))},

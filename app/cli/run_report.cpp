@@ -72,7 +72,7 @@ std::string points_table(const Run& run, const std::vector<analysis::Verdict>& v
 }
 
 std::string bottleneck_text(const Run& run, const Point* point) {
-    const auto bottleneck = point != nullptr ? analysis::bottleneck_of(point->timeline, run) : std::nullopt;
+    const auto bottleneck = point != nullptr ? analysis::bottleneck_of(*point, run) : std::nullopt;
     return bottleneck ? bottleneck->sentence : "";
 }
 

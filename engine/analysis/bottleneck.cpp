@@ -12,6 +12,8 @@ namespace {
 
 /// Devices that end within this fraction of the whole finish together.
 constexpr double together = 0.1;
+/// A traced execution within this factor of the median stands for it.
+constexpr double typical = 1.25;
 
 double covered_seconds(std::vector<Span> spans) {
     std::ranges::sort(spans, {}, &Span::start_s);
@@ -95,6 +97,17 @@ std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run
     return Bottleneck{busiest,
                       as_sentence(fmt::format("{} finishes {} after {} and {}", name, format_seconds(wait_s),
                                               device_phrase(run, first->first), limit))};
+}
+
+std::optional<Bottleneck> bottleneck_of(const Point& point, const Run& run) {
+    std::optional<Bottleneck> found = bottleneck_of(point.timeline, run);
+    const double traced_s = point.timeline.total_s;
+    const double median_s = point.timing ? point.timing->median_s : traced_s;
+    if (found && (traced_s > typical * median_s || median_s > typical * traced_s)) {
+        found->sentence += fmt::format(" (traced once, in {}; the median is {})", format_seconds(traced_s),
+                                       format_seconds(median_s));
+    }
+    return found;
 }
 
 } // namespace splitpoint::analysis

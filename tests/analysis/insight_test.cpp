@@ -64,6 +64,16 @@ private slots:
         QVERIFY(bottleneck({}).isEmpty());
     }
 
+    void a_trace_unlike_the_samples_says_so() {
+        Run run = sweep_run({1, 0.2});
+        const auto sentence = [&](Point& point) {
+            point.timeline = {1.1, {{0, Activity::cpu, 0, 1, 1e9}}};
+            return text_of(bottleneck_of(point, run).value_or(Bottleneck{}).sentence);
+        };
+        QVERIFY(sentence(run.points[0]).endsWith("at 1.00 GFLOP/s"));
+        QVERIFY(sentence(run.points[1]).endsWith("(traced once, in 1.10 s; the median is 200 ms)"));
+    }
+
     void the_gpu_wins_from_where_it_keeps_winning() {
         Run run = sweep_run({2, 1});
         QVERIFY(!crossover_of(run));
