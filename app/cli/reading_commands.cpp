@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace splitpoint::cli {
@@ -88,6 +89,13 @@ Answer compare_command(Call& call) {
             throw InputError(fmt::format(
                 "runs {} and {} have no measured size in common, so a slowdown cannot be ruled out",
                 baseline.id, id));
+        }
+        const auto has_interval = [](const auto& change) { return change.ratio.interval.has_value(); };
+        if (gate && std::ranges::none_of(comparison.points, has_interval) &&
+            std::ranges::none_of(comparison.optima, has_interval)) {
+            throw InputError(fmt::format("runs {} and {} have no ratio with an interval, so a slowdown "
+                                         "cannot be ruled out; each needs 3 samples a point",
+                                         baseline.id, id));
         }
         if (gate && analysis::has_slowdown(comparison)) {
             tell(fmt::format("Run {} has a slowdown against run {}", id, baseline.id));

@@ -79,7 +79,7 @@ std::string optimum_sentence(const OptimumChange& optimum) {
     std::string place;
     if (before.shares.size() < 2 && before.chunks == 0 && before.series.empty() && after.shares.size() < 2) {
         place = "The time went";
-    } else if (from.empty() || to.empty()) {
+    } else if (from.empty() || to.empty() || before.shares.size() == 1 || after.shares.size() == 1) {
         place = "The best time went";
     } else if (optimum.moved) {
         place = fmt::format("The optimum moved from {} to {}; its time went", from, to);

@@ -39,6 +39,13 @@ private slots:
         QVERIFY(text_of(comparison.optima.at(0).sentence).startsWith("The optimum stayed at 50%"));
     }
 
+    void a_run_on_one_device_has_no_optimum_to_move() {
+        Run alone{.plan = {.devices = {"cpu"}}};
+        add_point(alone, {.shape = cube_of(1024), .shares = {1}}, samples_around(2));
+        QVERIFY(text_of(compare(sweep_run({3, 1, 2}), alone).optima.at(0).sentence)
+                    .startsWith("The best time went"));
+    }
+
     void the_optimum_moves_only_beyond_its_ties() {
         const Run before = sweep_run({3, 1, 1.003, 2, 3});
         QVERIFY(!compare(before, sweep_run({3, 1.5, 1, 2, 3})).optima.at(0).moved);

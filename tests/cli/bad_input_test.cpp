@@ -47,6 +47,7 @@ private slots:
         row("export 1 -o runs.db --format csv", "is the database");
         row("import typo.json", "typo.json");
         row("compare 1", "pin a baseline");
+        row("compare 1 1 --fail-on-slowdown", "no ratio with an interval");
         row("refine 1 --shares 0.5", "imported");
         row("rerun 1", "came from a table");
         row("undelete 1", "not among");
