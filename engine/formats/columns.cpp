@@ -47,9 +47,14 @@ Cell stated(R run, P point, T Plan::*option) {
     return unknown ? Cell{} : cell(run.plan.*option);
 }
 
-/// cuBLASXt moves and allocates for itself, out of our sight.
+/// cuBLASXt moves and allocates for itself, out of our sight. And a CSV's totals cannot be handed back to
+/// several accelerators.
 bool counts_bytes(P point) {
-    return !point.work.empty() && point.setting.strategy != Strategy::cublasxt;
+    const auto uncounted = [](const DeviceWork& work) {
+        return !work.transfer.empty() && work.uploaded_bytes == 0 && work.memory_bytes == 0;
+    };
+    return !point.work.empty() && point.setting.strategy != Strategy::cublasxt &&
+           std::ranges::none_of(point.work, uncounted);
 }
 
 Cell total_bytes(P point, std::int64_t DeviceWork::*bytes) {

@@ -1,4 +1,5 @@
 #include "engine/analysis/curves.hpp"
+#include "engine/analysis/differences.hpp"
 #include "engine/analysis/verdict.hpp"
 #include "engine/formats/columns.hpp"
 #include "engine/formats/export.hpp"
@@ -33,10 +34,18 @@ std::string table_number(double value) {
 
 std::string caption(const Run& run) {
     const auto& name = run.annotation.name;
+    const bool unstated =
+        std::ranges::count(run.warnings, analysis::unknown_precision_code, &Warning::code) > 0;
     auto text = fmt::format("Run {}{}: {}, {}", run.id, name.empty() ? "" : " (" + name + ")",
-                            run.plan.workload, name_of(run.plan.precision));
+                            run.plan.workload, unstated ? "precision unknown" : name_of(run.plan.precision));
     if (!run.plan.devices.empty()) {
         text += fmt::format(" on {}", fmt::join(run.plan.devices, " + "));
+    }
+    if (run.plan.memory != MemoryMode::pinned) {
+        text += fmt::format(", {} memory", name_of(run.plan.memory));
+    }
+    if (run.plan.device_memory_bytes > 0) {
+        text += ", devices capped at " + format_bytes(run.plan.device_memory_bytes);
     }
     if (!run.source.empty()) {
         text += ", imported from " + run.source;

@@ -61,6 +61,9 @@ private slots:
     void bytes_that_nobody_counted_are_not_zero() {
         const Run run{.points = {{.setting = {.strategy = Strategy::cublasxt}, .work = {{}, {}}}}};
         QVERIFY(parsed(formats::run_document(run))["points"][0]["uploaded_bytes"].isNull());
+        const DeviceWork from_csv{.share = 0.5, .transfer = "pinned"};
+        const Run imported{.points = {{.work = {from_csv, from_csv}}}};
+        QVERIFY(parsed(formats::run_document(imported))["points"][0]["uploaded_bytes"].isNull());
     }
 
     void formulas_stay_text() {
@@ -136,6 +139,15 @@ private slots:
         run.annotation.untrusted = "faulty";
         const auto untrusted = QString::fromStdString(formats::markdown_table(run));
         QVERIFY(untrusted.contains("**Untrusted:** faulty") && !untrusted.contains("**best**"));
+    }
+
+    void markdown_says_what_was_measured() {
+        auto run = sample_run();
+        run.plan.memory = MemoryMode::resident;
+        run.plan.device_memory_bytes = 1 << 30;
+        run.warnings.push_back({.code = "unknown-precision"});
+        QVERIFY(lines_of(formats::markdown_table(run))[0].endsWith(
+            "gemm, precision unknown on cpu + cuda:0, resident memory, devices capped at 1 GiB."));
     }
 
     void overlapping_spans_get_their_own_trace_tracks() {
