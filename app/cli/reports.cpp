@@ -62,7 +62,12 @@ std::string one_comparison(const Run& baseline, const ComparedRun& other) {
     }
     Table optima({">size", "best point", ""});
     for (const analysis::OptimumChange& optimum : comparison.optima) {
-        optima.add({format_shape(optimum.shape), std::string(name_of(optimum.change)), optimum.sentence});
+        // Where a table has just one figure for a size, the row above has said it all.
+        const Setting& setting = optimum.before.setting;
+        const bool says_more = !format_setting(setting).empty() || setting != optimum.after.setting;
+        if (says_more) {
+            optima.add({format_shape(optimum.shape), std::string(name_of(optimum.change)), optimum.sentence});
+        }
     }
     const std::string title = fmt::format("{} against {}: {}\n", run_title(other.id, other.name), before,
                                           printable(comparison.sentence));
@@ -132,6 +137,7 @@ std::string list_report(const std::vector<db::RunSummary>& runs) {
                    run.annotation.name, joined(run.annotation.tags, ","),
                    joined({run.baseline ? "baseline" : "", run.annotation.untrusted ? "untrusted" : "",
                            run.source.empty() ? "" : "imported",
+                           run.memory == MemoryMode::pinned ? "" : std::string(name_of(run.memory)),
                            run.bad_points > 0 ? fmt::format("{} wrong or failed", run.bad_points) : ""})});
     }
     return table.text();

@@ -2,6 +2,7 @@
 #include "app/cli/table.hpp"
 #include "engine/analysis/bottleneck.hpp"
 #include "engine/analysis/curves.hpp"
+#include "engine/analysis/differences.hpp"
 #include "engine/analysis/prediction.hpp"
 #include "engine/analysis/reuse.hpp"
 #include "engine/analysis/trends.hpp"
@@ -13,6 +14,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -29,9 +31,13 @@ std::string error_text(const std::optional<double>& error) {
 }
 
 std::string setting_text(const Point& point) {
-    const auto share = share_of(point);
-    const bool ended = point.setting.strategy == Strategy::dynamic && share;
-    return joined({format_setting(point.setting), ended ? "ended at " + format_share(*share) : "",
+    Shares ended;
+    if (point.setting.strategy == Strategy::dynamic) {
+        for (const DeviceWork& work : point.work) {
+            ended.push_back(work.share);
+        }
+    }
+    return joined({format_setting(point.setting), ended.size() > 1 ? "ended at " + format_shares(ended) : "",
                    point.tile > 0 ? fmt::format("tile {}", point.tile) : ""});
 }
 
@@ -48,10 +54,19 @@ std::string remarks_on(const Point& point) {
     return joined(remarks);
 }
 
+std::map<Shape, int> point_counts(const Run& run) {
+    std::map<Shape, int> counts;
+    for (const Point& point : run.points) {
+        ++counts[point.setting.shape];
+    }
+    return counts;
+}
+
 std::string points_table(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
+    const auto counts = point_counts(run);
     std::set<int> best;
     for (const analysis::Verdict& verdict : verdicts) {
-        if (verdict.best) {
+        if (verdict.best && counts.at(verdict.shape) > 1) {
             best.insert(verdict.best->point_id);
         }
     }
@@ -94,7 +109,29 @@ std::string with_full_stop(const std::string& sentence) {
     return printable(sentence) + (sentence.ends_with('.') ? "" : ".");
 }
 
-std::string verdicts_text(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
+/// A table may have hundreds of sizes, with nothing to choose at each and the same doubt about all.
+std::string table_findings(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
+    const auto counts = point_counts(run);
+    Table table;
+    const analysis::Best* top = nullptr;
+    for (const analysis::Verdict& verdict : verdicts) {
+        if (counts.at(verdict.shape) > 1) {
+            table.add({format_shape(verdict.shape), std::string(name_of(verdict.kind)),
+                       with_full_stop(verdict.sentence)});
+        }
+        if (verdict.best && (top == nullptr || verdict.best->timing.gflops > top->timing.gflops)) {
+            top = &*verdict.best;
+        }
+    }
+    if (top == nullptr) {
+        return table.text();
+    }
+    return table.text() + fmt::format("The top rate is {}, at size {}. The table holds no samples, so how "
+                                      "sure its figures are cannot be said.\n",
+                                      format_gflops(top->timing.gflops), format_shape(top->setting.shape));
+}
+
+std::string measured_findings(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
     Table table;
     for (const analysis::Verdict& verdict : verdicts) {
         table.add({format_shape(verdict.shape), std::string(name_of(verdict.kind)),
@@ -108,6 +145,10 @@ std::string verdicts_text(const Run& run, const std::vector<analysis::Verdict>& 
             }
         }
     }
+    return table.text();
+}
+
+std::string verdicts_text(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
     std::string across;
     if (const auto crossover = analysis::crossover_of(run)) {
         across += with_full_stop(crossover->sentence) + "\n";
@@ -115,7 +156,35 @@ std::string verdicts_text(const Run& run, const std::vector<analysis::Verdict>& 
     for (const analysis::Cliff& cliff : analysis::cliffs_of(run)) {
         across += with_full_stop(cliff.sentence) + "\n";
     }
-    return joined({table.text(), across}, "\n");
+    return joined(
+        {analysis::is_table(run) ? table_findings(run, verdicts) : measured_findings(run, verdicts), across},
+        "\n");
+}
+
+std::string problem_line(const Run& run) {
+    const Plan& plan = run.plan;
+    const bool unstated =
+        std::ranges::count(run.warnings, analysis::unknown_precision_code, &Warning::code) > 0;
+    return joined(
+        {plan.workload, unstated ? "" : std::string(name_of(plan.precision)),
+         analysis::is_table(run) ? "" : fmt::format("{} memory", name_of(plan.memory)),
+         plan.device_memory_bytes > 0 ? "devices capped at " + format_bytes(plan.device_memory_bytes) : "",
+         plan.threads > 0 ? counted(plan.threads, "CPU thread") : ""});
+}
+
+/// Each with the precision that it computed in, where that is not the run's.
+std::string devices_line(const Run& run) {
+    std::vector<std::string> devices = run.plan.devices;
+    for (const Point& point : run.points) {
+        for (std::size_t device = 0; device < std::min(devices.size(), point.work.size()); ++device) {
+            const DeviceWork& work = point.work[device];
+            if (work.share > 0 && work.computes_in != run.plan.precision) {
+                devices[device] =
+                    fmt::format("{} (computes in {})", run.plan.devices[device], name_of(work.computes_in));
+            }
+        }
+    }
+    return joined(devices);
 }
 
 std::string setup_text(const Run& run, Detail detail) {
@@ -124,15 +193,8 @@ std::string setup_text(const Run& run, Detail detail) {
     table.add_field("Status", joined({std::string(name_of(run.status)), run.message}, ": "));
     table.add_field("Untrusted", run.annotation.untrusted.value_or(""));
     table.add_field("Imported from", run.source);
-    if (run.hardware) {
-        table.add_field("Problem", joined({plan.workload, std::string(name_of(plan.precision)),
-                                           fmt::format("{} memory", name_of(plan.memory)),
-                                           plan.device_memory_bytes > 0
-                                               ? "devices capped at " + format_bytes(plan.device_memory_bytes)
-                                               : "",
-                                           plan.threads > 0 ? counted(plan.threads, "CPU thread") : ""}));
-    }
-    table.add_field("Devices", joined(plan.devices));
+    table.add_field("Problem", problem_line(run));
+    table.add_field("Devices", devices_line(run));
     if (detail >= Detail::setup) {
         table.add_field(
             "Started",

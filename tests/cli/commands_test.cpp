@@ -103,6 +103,25 @@ private slots:
                  0.001);
     }
 
+    void a_table_of_many_sizes_is_summed_up() {
+        const QByteArray table = "n,function,gflops\n8,sgemm,1\n16,sgemm,5\n24,sgemm,3\n";
+        EXPECT_EXIT(0, imported, terminal_.type("import - --db rates.db", table));
+        QVERIFY(imported.out.contains("gemm, f32\n"));
+        QVERIFY(imported.out.contains("The top rate is 5.00 GFLOP/s, at size 16."));
+        QVERIFY(!imported.out.contains("unclear"));
+        QVERIFY(!terminal_.type("show 1 --db rates.db").out.contains("best"));
+        QVERIFY(!terminal_.type("compare 1 1 --db rates.db").out.contains("best"));
+    }
+
+    void reports_name_the_arithmetic_and_the_memory_mode() {
+        EXPECT_EXIT(
+            0, run,
+            terminal_.type(
+                "run --sizes 16 --devices cpu --precision bf16 --memory resident --samples 1 --db modes.db"));
+        QVERIFY(run.out.contains("cpu (computes in f32)"));
+        QVERIFY(terminal_.type("list --db modes.db").out.contains("resident"));
+    }
+
     void show_tells_what_each_device_did() {
         EXPECT_EXIT(0, shown, terminal_.type("show 1 --details"));
         for (const char* part : {"--sizes 48,64x32x16", "NUMA", "95% interval", "Point 5", "of minimum",
