@@ -21,7 +21,11 @@ Format chosen_format(const Call& call) {
                                               {"json", Format::json},
                                               {"markdown", Format::markdown}};
     if (!call.has("--format")) {
-        return call.text("--output") == "-" ? Format::points_csv : formats::format_of(call.text("--output"));
+        const std::string file = call.text("--output");
+        if (file.ends_with(".png") || file.ends_with(".pdf") || file.ends_with(".svg")) {
+            throw InputError("charts are drawn by the other program: splitpoint --chart RUN -o FILE");
+        }
+        return file == "-" ? Format::points_csv : formats::format_of(file);
     }
     const auto found = known.find(call.text("--format"));
     if (found == known.end()) {

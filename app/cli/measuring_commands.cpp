@@ -77,6 +77,12 @@ Plan starting_plan(const Call& call) {
     if (call.has("--preset")) {
         return find_preset(call.text("--preset"), detect_hardware()).plan;
     }
+    if (const std::string file = call.text("PLAN");
+        !file.empty() && file.find_first_not_of("0123456789x:,.%") == std::string::npos) {
+        throw InputError(fmt::format(
+            "{} belongs to no option; write lists with commas and no blanks, as in --sizes 1024,2048",
+            in_quotes(file)));
+    }
     return call.has("PLAN") ? read_plan_file(call.text("PLAN")) : Plan{};
 }
 

@@ -52,6 +52,9 @@ Plan with_flags(Plan plan, const Call& call) {
     if (call.has("--chunks") && std::ranges::count(plan.strategies, Strategy::dynamic) == 0) {
         tell("Note: --chunks has no effect without --strategy dynamic");
     }
+    if (call.has("--steps") && call.has("--shares")) {
+        tell("Note: --steps has no effect beside --shares");
+    }
     return plan;
 }
 

@@ -8,9 +8,19 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 namespace splitpoint::importing {
+namespace {
+
+bool looks_like_date(std::string_view text) {
+    return std::ranges::count(text, '/') == 2 ||
+           has_one_of(words_in(text),
+                      {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"});
+}
+
+} // namespace
 
 CellReader::CellReader(const Sheet& sheet, const Mapping& mapping, DecimalMark mark)
     : sheet_(sheet), mapping_(mapping), mark_(mark) {
@@ -52,7 +62,9 @@ std::vector<double> CellReader::shares(const std::vector<Place>& places, std::st
     for (const Place place : places) {
         const std::optional<Fraction> fraction = fraction_in(text(place), mark_);
         if (!fraction) {
-            refuse(place, "is not a share, such as 0.75, 75% or 12/16");
+            refuse(place, looks_like_date(text(place)) ? "is a date: a spreadsheet turns a share such as "
+                                                         "1/16 into one, unless the column is text"
+                                                       : "is not a share, such as 0.75, 75% or 12/16");
         }
         fractions.push_back(*fraction);
         if (!fraction->whole && fraction->part > largest) {

@@ -146,6 +146,10 @@ Preview preview(const Source& source, const Mapping& mapping) {
     text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
     Preview result;
     try {
+        if (text.starts_with("\x93NUMPY") || text.starts_with("%%MatrixMarket")) {
+            throw Refusal(
+                0, "this is a matrix, not a table of results; multiply it, or measure with it as A or B");
+        }
         const bool json = is_json(text);
         if (const std::size_t limit = json ? most_bytes : most_table_bytes; text.size() > limit) {
             throw Refusal(0, "it is over the limit of " + format_bytes(static_cast<std::int64_t>(limit)));

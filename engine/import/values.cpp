@@ -37,6 +37,19 @@ std::optional<std::int64_t> side_in(std::string_view text, DecimalMark mark) {
     return side && *side >= 1 && *side <= limits::dimension ? side : std::nullopt;
 }
 
+std::optional<Quantity> lone_quantity_in(std::string_view text, DecimalMark mark) {
+    const std::size_t end = text.find_last_of(digits) + 1;
+    const std::optional<double> number = number_in(text.substr(0, end), mark);
+    if (!number) {
+        return std::nullopt;
+    }
+    if (end == text.size() || text.substr(end) == ".") {
+        return Quantity{*number};
+    }
+    const std::optional<Unit> unit = unit_named(text.substr(end));
+    return unit ? std::optional(Quantity{*number, unit}) : std::nullopt;
+}
+
 } // namespace
 
 std::optional<double> number_in(std::string_view text, DecimalMark mark) {
@@ -105,16 +118,18 @@ bool is_rate(Unit unit) {
 }
 
 std::optional<Quantity> quantity_in(std::string_view text, DecimalMark mark) {
-    const std::size_t end = text.find_last_of(digits) + 1;
-    const std::optional<double> number = number_in(text.substr(0, end), mark);
-    if (!number) {
-        return std::nullopt;
+    // What a spread stands for is unknown, so it gives no interval. It may carry the unit.
+    for (const std::string_view sign : {"\u00b1", "+/-"}) {
+        if (const std::size_t place = text.find(sign); place != std::string_view::npos) {
+            const auto value = lone_quantity_in(stripped(text.substr(0, place)), mark);
+            const auto spread = lone_quantity_in(stripped(text.substr(place + sign.size())), mark);
+            if (!value || !spread) {
+                return std::nullopt;
+            }
+            return value->unit ? value : Quantity{value->number, spread->unit};
+        }
     }
-    if (end == text.size() || text.substr(end) == ".") {
-        return Quantity{*number};
-    }
-    const std::optional<Unit> unit = unit_named(text.substr(end));
-    return unit ? std::optional(Quantity{*number, unit}) : std::nullopt;
+    return lone_quantity_in(text, mark);
 }
 
 std::optional<Fraction> fraction_in(std::string_view text, DecimalMark mark) {

@@ -114,7 +114,8 @@ double parse_share(std::string_view text) {
         throw InputError(fmt::format("{} is not a share; write it as 0.75, 75% or 12/16", in_quotes(text)));
     }
     if (*share < 0 || *share > 1) {
-        throw InputError(fmt::format("the share {} is not between 0 and 1 (0% and 100%)", in_quotes(text)));
+        throw InputError(fmt::format("the share {} is not between 0 and 1; write it as 0.75, 75% or 12/16",
+                                     in_quotes(text)));
     }
     return std::abs(*share); // Not -0.
 }

@@ -28,6 +28,9 @@ private slots:
         row("run --sizes 64 --samples 0", "samples");
         row("run broken.json", "broken.json: not valid JSON");
         row("run typo.json", "unknown key 'step'");
+        row("run --sizes 64, 128", "'128' belongs to no option");
+        row("run --sizes 64 --shares 50", "write it as 0.75, 75%");
+        row("export 1 -o chart.png", "splitpoint --chart");
         row("run absent.json", "No such file");
         row("run --sizes 64,2000000 --devices cpu", "memory");
         row("run --sizes 1:1000000000", "limit");

@@ -87,6 +87,8 @@ private slots:
         row("transposed", "N,0%,50%,100%\n512,0.5 s,0.25 s,0.75 s\n1024,4.25 s,2.5 s,3 s");
         row("long", "Share,Size,Time "
                     "[ms]\n0,512,500\n0.5,512,250\n1,512,750\n0,1024,4250\n0.5,1024,2500\n1,1024,3000");
+        row("spreads",
+            "ratio;512;1024\n0/2;500 ± 2 ms;4,25 s ± 30 ms\n1/2;0,25±0,01 s;2,5 +/- 0,1 s\n2/2;0,75 s;3 s");
         row("flags", "ratio,512,1024\n0,500,4250\n8,250,2500\n16,750,3000", "", "--unit ms --whole 16");
     }
 
@@ -142,7 +144,9 @@ private slots:
         row("infinite", "ratio,8\n0,1e999 s", "line 2");
         row("share", "ratio,8\n0,1 s\n17/16,1 s", "line 3: '17/16' in column 1 is not a share between");
         row("last share", "ratio,8\n0,1 s\nhalf,1 s", "line 3: 'half'");
-        row("date for a share", "ratio,8\n0/16,1 s\n16-Jan,1 s", "line 3: '16-Jan'");
+        row("date for a share", "ratio,8\n0/16,1 s\n16-Jan,1 s", "line 3: '16-Jan' in column 1 is a date");
+        row("matrix", "%%MatrixMarket matrix array real general\n1 1\n1", "a matrix, not a table");
+        row("array", "\x93NUMPY\x01", "a matrix, not a table");
         row("size", "ratio,8,0\n0/2,1 s,1 s", "line 1: '0' in column 3 is not a matrix size");
         row("twice", "ratio,8\n1/2,1 s\n50%,2 s", "line 3: the table has size 8 at share 50% twice");
         row("long row", "ratio,8\n0,1 s\n1,2,5 s", "line 3: the row has 3 cells where the header has 2");
