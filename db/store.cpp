@@ -25,7 +25,9 @@ void require_distinct_ids(const std::vector<Point>& points) {
 
 Insertion add_unless_known(Connection& connection, const Run& run) {
     require_distinct_ids(run.points);
-    connection.execute("DELETE FROM runs WHERE uid = ? AND deleted IS NOT NULL", run.uid);
+    // A deleted run may hold more than its export, so it gives up only its uid and can still be restored.
+    connection.execute(
+        "UPDATE runs SET uid = lower(hex(randomblob(16))) WHERE uid = ? AND deleted IS NOT NULL", run.uid);
     if (auto known = connection.query("SELECT id FROM runs WHERE uid = ?", run.uid); known.executeStep()) {
         return {.id = known.getColumn(0).getInt64(), .added = false};
     }

@@ -87,10 +87,12 @@ Answer import_command(Call& call) {
                 preview.problem ? Exit::bad_input : Exit::ok};
     }
 
-    std::vector<db::Insertion> insertions;
+    const std::vector<Run> runs = importing::read_runs(source, mapping);
+    const std::vector<db::Insertion> insertions = call.store().insert_all(runs);
     std::string report;
-    for (const Run& run : importing::read_runs(source, mapping)) {
-        const db::Insertion insertion = insertions.emplace_back(call.store().insert(run));
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const Run& run = runs[index];
+        const db::Insertion& insertion = insertions[index];
         tell(insertion.added
                  ? fmt::format("Imported {} as run {}", counted(run.points.size(), "point"), insertion.id)
                  : fmt::format("Already stored as run {}; nothing was added", insertion.id));

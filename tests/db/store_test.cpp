@@ -211,6 +211,9 @@ private slots:
         store.remove({store.insert(sample_run()).id});
         QCOMPARE(ids_of(store.list({.deleted = true})), Ids{2});
         QVERIFY(store.insert(sample_run()).added);
+        store.restore({2});
+        QCOMPARE(store.list().size(), 2U);
+        QVERIFY(store.load(2).points == sample_run().points);
     }
 
     void a_running_run_is_not_deleted() {
