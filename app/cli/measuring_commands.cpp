@@ -149,6 +149,13 @@ Answer multiply_command(Call& call) {
     call.protect_database(plan.output_file);
     db::Store& store = call.store();
     const Product product = multiply_files(store, plan, Watch(call.has("--quiet")).options());
+    // The worker finds a bad value only as it reads the matrices, and a reader's refusal begins with its
+    // file.
+    for (const std::string& file : {product.plan.a_file, product.plan.b_file}) {
+        if (product.status == RunStatus::failed && product.message.starts_with(file + ": ")) {
+            throw InputError(product.message);
+        }
+    }
     const bool done = product.status == RunStatus::done;
     if (!done) {
         tell(joined({fmt::format("The product {}", product.status == RunStatus::failed

@@ -13,6 +13,8 @@ private slots:
         terminal_.write("broken.json", "{\"sizes\": [64,\n");
         terminal_.write("typo.json", R"({"sizes": 64, "step": 4})");
         terminal_.write("2x3.mtx", "%%MatrixMarket matrix array real general\n2 3\n1\n2\n3\n4\n5\n6\n");
+        terminal_.write("nan.mtx", "%%MatrixMarket matrix array real general\n1 1\nnan\n");
+        terminal_.write("cut.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 1 1.2345678\n");
         terminal_.write("notes.db", QByteArray(4096, 'x'));
         QCOMPARE(terminal_.type("import -", "share,64\n0,2 s\n1,1 s\n").exit, 0);
     }
@@ -54,6 +56,8 @@ private slots:
         row("refine 1 --shares 0.5", "imported");
         row("rerun 1", "came from a table");
         row("undelete 1", "not among");
+        row("multiply nan.mtx nan.mtx -o c.npy --quiet", "not a finite number");
+        row("multiply cut.mtx cut.mtx -o c.npy --quiet", "truncated");
         row("multiply 2x3.mtx 2x3.mtx -o c.npy", "A is 2 x 3 and B is 2 x 3");
         row("multiply 2x3.mtx 2x3.mtx --transpose-b -o absent/c.npy", "absent/c.npy");
     }
