@@ -163,11 +163,12 @@ std::string verdicts_text(const Run& run, const std::vector<analysis::Verdict>& 
 
 std::string problem_line(const Run& run) {
     const Plan& plan = run.plan;
+    const bool knows_memory = run.hardware || plan.memory != Plan{}.memory;
     const bool unstated =
         std::ranges::count(run.warnings, analysis::unknown_precision_code, &Warning::code) > 0;
     return joined(
         {plan.workload, unstated ? "" : std::string(name_of(plan.precision)),
-         analysis::is_table(run) ? "" : fmt::format("{} memory", name_of(plan.memory)),
+         knows_memory ? fmt::format("{} memory", name_of(plan.memory)) : "",
          plan.device_memory_bytes > 0 ? "devices capped at " + format_bytes(plan.device_memory_bytes) : "",
          plan.threads > 0 ? counted(plan.threads, "CPU thread") : ""});
 }

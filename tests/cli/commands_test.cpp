@@ -119,6 +119,10 @@ private slots:
             terminal_.type(
                 "run --sizes 16 --devices cpu --precision bf16 --memory resident --samples 1 --db modes.db"));
         QVERIFY(run.out.contains("cpu (computes in f32)"));
+        const QByteArray csv =
+            "run,workload,precision,m,n,k,devices,strategy,share,median_s,ci_low_s,ci_high_s,samples,gflops,"
+            "error,status\n1,gemm,f32,8,8,8,\"cpu,cuda:0\",static,0,1,,,1,1,0,ok\n";
+        QVERIFY(terminal_.type("import - --db modes.db", csv).out.contains("gemm, f32\n"));
         QVERIFY(terminal_.type("list --db modes.db").out.contains("resident"));
     }
 
