@@ -195,8 +195,8 @@ void Canvas::build_legend() {
     const QFontMetrics metrics(look_.font);
     // A label starts at the top of its icon, so only an icon of its own height lines up with it.
     legend_->setIconSize(28, metrics.height());
-    legend_->setRowSpacing(5);
-    const int row_height = metrics.height() + legend_->rowSpacing();
+    legend_->setRowSpacing(0);
+    const int row_height = metrics.height() + 5;
     const auto heading_lines = static_cast<int>(subtitle_->text().count('\n')) + 2;
     const int rows = std::max(3, (size_.height() - 30 - heading_lines * (metrics.height() + 3)) / row_height);
     const auto count = static_cast<int>(chart_.legend.size());
@@ -213,7 +213,9 @@ void Canvas::build_legend() {
         }
         key->setName(metrics.elidedText(QString::fromStdString(entry.label), Qt::ElideMiddle, label_width));
         key->addToLegend(legend_);
-        legend_->itemWithPlottable(key)->setMaximumSize(QWIDGETSIZE_MAX, metrics.height());
+        QCPLayoutElement* item = legend_->itemWithPlottable(key);
+        item->setMinimumSize(0, row_height);
+        item->setMaximumSize(QWIDGETSIZE_MAX, row_height);
     }
     // An empty last row takes the height that the entries do not need.
     legend_->addElement(legend_->rowCount(), 0, new QCPLayoutElement(plot_.get()));

@@ -116,7 +116,7 @@ PointsPanel::PointsPanel()
     addWidget(right);
     setObjectName("points-and-details");
     setHandleWidth(8);
-    setSizes({6800, 3200});
+    setSizes({6900, 3100});
 
     connect(tabs_, &QTabBar::currentChanged, lists, &QStackedLayout::setCurrentIndex);
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
