@@ -95,7 +95,9 @@ void mark_crossover(Chart& chart, const RunList& runs) {
         return;
     }
     add_remark(chart, printable(crossover->sentence));
-    if (const auto from = crossover->from) {
+    // A device that wins from the first size on has crossed somewhere below it.
+    const Shape smallest = sizes_with(runs, [](const Point&) { return true; }).front();
+    if (const auto from = crossover->from; from && *from != smallest) {
         chart.rules.push_back({analysis::side_of(*from), "crossover at " + format_shape(*from)});
     }
 }

@@ -235,7 +235,8 @@ Axis time_axis(const std::string& title, double longest_s) {
 Axis metric_axis(Metric metric, Scale scale, Range range) {
     Axis axis{.title = "Time relative to the best", .suffix = "x"};
     if (metric == Metric::time) {
-        axis = time_axis("Time", range.high);
+        // Over many decades, the unit must suit the shortest time too.
+        axis = time_axis("Time", std::min(range.high, 1000 * range.low));
     } else if (metric == Metric::gflops) {
         axis = {.title = "Rate (GFLOP/s)"};
     }

@@ -216,6 +216,17 @@ private slots:
         QCOMPARE(best.samples.back().y, 1.0);
     }
 
+    void a_gpu_that_wins_at_every_size_has_no_crossover() {
+        Run run = empty_run();
+        for (const int side : {1024, 2048}) {
+            add_point(run, side, 0, 0.02);
+            add_point(run, side, 1, 0.01);
+        }
+        const Chart chart = describe({&run}, {.view = View::sizes});
+        QVERIFY(chart.rules.empty());
+        QVERIFY(chart.subtitle.find("at every size") != std::string::npos);
+    }
+
     void the_timeline_has_a_bar_for_each_span() {
         const Run run = sample_run();
         const Chart chart = describe({&run}, {.view = View::timeline});
