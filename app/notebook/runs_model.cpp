@@ -32,6 +32,16 @@ bool in_scope(const db::RunSummary& run, Scope scope) {
     }
 }
 
+/// The CPU comes last, since its long name would push the card's out of the column.
+QString devices_text(const db::RunSummary& run) {
+    std::vector<std::string> names = run.device_names;
+    const auto cpu = std::ranges::find(run.devices, "cpu") - run.devices.begin();
+    if (cpu < std::ssize(names)) {
+        std::rotate(names.begin() + cpu, names.begin() + cpu + 1, names.end());
+    }
+    return joined(names, " + ");
+}
+
 QString cell_text(const db::RunSummary& run, int column) {
     switch (column) {
     case RunsModel::number:
@@ -47,7 +57,7 @@ QString cell_text(const db::RunSummary& run, int column) {
     case RunsModel::sizes:
         return sizes_text(run);
     case RunsModel::devices:
-        return joined(run.device_names, " + ");
+        return devices_text(run);
     case RunsModel::points:
         return run.bad_points == 0 ? QString::number(run.points)
                                    : QString("%1 (%2 bad)").arg(run.points).arg(run.bad_points);
