@@ -108,6 +108,9 @@ std::vector<Subject*> Sampler::wanting_samples(bool in_budget) {
 
 void Sampler::conclude(double budget_s) {
     confirm(budget_s);
+    for (Subject& subject : subjects_) {
+        subject.retrace();
+    }
     if (Subject* best = fastest()) {
         best->measure_energy();
     }

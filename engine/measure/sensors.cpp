@@ -2,7 +2,7 @@
 
 #include "engine/plan/format.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -125,23 +125,29 @@ void check_against_peak(const Context& context, double flops, Point& point) {
 }
 
 std::vector<Warning> sharing_warnings(const Context& context) {
+    std::vector<std::string> on_cpu;
+    std::map<std::string, std::vector<std::string>> cards;
+    for (const Gauge& gauge : context.gauges) {
+        if (gauge.info.id == "cpu" || gauge.info.shares_cpu_cores) {
+            on_cpu.push_back(gauge.info.id);
+        } else if (!gauge.info.pci_address.empty()) {
+            cards[gauge.info.pci_address].push_back(gauge.info.id);
+        }
+    }
     std::vector<Warning> warnings;
-    for (auto first = context.gauges.begin(); first != context.gauges.end(); ++first) {
-        for (auto second = first + 1; second != context.gauges.end(); ++second) {
-            const DeviceInfo& a = first->info;
-            const DeviceInfo& b = second->info;
-            if ((a.id == "cpu" || a.shares_cpu_cores) && (b.id == "cpu" || b.shares_cpu_cores)) {
-                warnings.push_back(
-                    {"shared-cores", fmt::format("{} and {} run on the same CPU cores, so a split between "
-                                                 "them says nothing of a GPU. Use a GPU as the second "
-                                                 "device for that.",
-                                                 a.id, b.id)});
-            } else if (!a.pci_address.empty() && a.pci_address == b.pci_address) {
-                warnings.push_back(
-                    {"same-card", fmt::format("{} and {} are one card, so they slow each other. List only "
-                                              "one of them to measure the card.",
-                                              a.id, b.id)});
-            }
+    if (on_cpu.size() > 1) {
+        warnings.push_back(
+            {"shared-cores", fmt::format("{} run on the same CPU cores, so a split between them says nothing "
+                                         "of a GPU. Use a GPU as the second device for that.",
+                                         fmt::join(on_cpu, " and "))});
+    }
+    for (const auto& [address, ids] : cards) {
+        if (ids.size() > 1) {
+            warnings.push_back(
+                {"same-card",
+                 fmt::format(
+                     "{} are one card, so they slow each other. List only one of them to measure the card.",
+                     fmt::join(ids, " and "))});
         }
     }
     return warnings;

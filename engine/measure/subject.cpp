@@ -11,6 +11,7 @@ namespace {
 
 /// A shorter execution would mostly measure the caches and clocks that the previous point left behind.
 constexpr double warmed_below_s = 0.005;
+constexpr double retraced_below_s = 0.05;
 
 } // namespace
 
@@ -41,6 +42,20 @@ void Subject::start(double earlier_s) {
 void Subject::trace() {
     guarded([&] { point_.timeline = trial_->execute(workloads::Purpose::trace).timeline; });
     read_sensors();
+}
+
+void Subject::retrace() {
+    guarded([&] {
+        const double median_s = point_.timing->median_s;
+        const auto distortion = [&](const Timeline& timeline) {
+            return std::abs(timeline.total_s / median_s - 1);
+        };
+        for (int again = 0; again < 2 && median_s < retraced_below_s && distortion(point_.timeline) > 0.15;
+             ++again) {
+            const Timeline other = trial_->execute(workloads::Purpose::trace).timeline;
+            point_.timeline = std::ranges::min(point_.timeline, other, {}, distortion);
+        }
+    });
 }
 
 void Subject::sample() {

@@ -14,6 +14,10 @@ public:
     void start(double earlier_s);
 
     void trace();
+
+    /// Traces again, where that is cheap, if the timeline is not of a typical execution. The first one often
+    /// is not: the check has just left C in the CPU's caches, which slows downloads.
+    void retrace();
     void sample();
     void sample_afresh();
     /// Right after an execution.

@@ -16,11 +16,12 @@ Range tail_of(const Range& range, double length) {
 }
 
 /// Splits `fraction` of `free` off for other devices, and returns what its owner keeps.
-Region split_off(Rect& free, double fraction) {
+Region split_off(Rect& free, double fraction, bool may_notch) {
     const Rect whole = free;
     const double area = fraction * static_cast<double>(whole.area());
     const double side = std::sqrt(area);
-    if (2 * side < static_cast<double>(std::min(whole.rows.size(), whole.columns.size())) && side >= 1) {
+    if (may_notch && 2 * side < static_cast<double>(std::min(whole.rows.size(), whole.columns.size())) &&
+        side >= 1) {
         free.rows = tail_of(whole.rows, side);
         free.columns = tail_of(whole.columns, area / static_cast<double>(free.rows.size()));
         return {whole, free};
@@ -47,7 +48,8 @@ std::vector<Rect> Region::rects(bool by_columns) const {
     return {{above, outer.columns}, {corner.rows, left}};
 }
 
-std::vector<Region> divide_result(std::int64_t rows, std::int64_t columns, std::span<const double> shares) {
+std::vector<Region> divide_result(std::int64_t rows, std::int64_t columns, std::span<const double> shares,
+                                  std::optional<std::size_t> processor) {
     std::vector<std::size_t> by_share(shares.size());
     std::iota(by_share.begin(), by_share.end(), 0);
     std::stable_sort(by_share.begin(), by_share.end(), [&](auto a, auto b) { return shares[a] > shares[b]; });
@@ -61,7 +63,7 @@ std::vector<Region> divide_result(std::int64_t rows, std::int64_t columns, std::
             regions[*device].outer = free;
             break;
         }
-        regions[*device] = split_off(free, others / (others + shares[*device]));
+        regions[*device] = split_off(free, others / (others + shares[*device]), *device != processor);
     }
     return regions;
 }

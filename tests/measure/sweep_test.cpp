@@ -61,6 +61,16 @@ private slots:
         QCOMPARE(std::ranges::max(point.samples_s), 0.1);
     }
 
+    void a_disturbed_trace_is_taken_again() {
+        SimulatedRun world{.tracing_s = 1};
+        world.plan.shares = {{1}};
+        world.finish_s = [&](double) {
+            world.tracing_s = world.sampled_shares.empty() ? world.tracing_s : 0;
+            return std::array{0.0, 0.01};
+        };
+        QCOMPARE(world.run().points[0].timeline.total_s, 0.01);
+    }
+
     void sampling_stops_when_tight_or_out_of_time() {
         QCOMPARE(SimulatedRun{.noise = 0.001}.run().points[0].samples_s.size(), 7);
         SimulatedRun noisy{.noise = 0.3};

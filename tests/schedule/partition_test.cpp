@@ -35,6 +35,11 @@ private slots:
         QCOMPARE(regions[1].corner, regions[0].outer);
     }
 
+    void the_cpu_always_gets_one_rectangle() {
+        const std::vector<Region> regions = divide_result(4096, 4096, std::array{0.875, 0.125}, 0);
+        QCOMPARE(regions[0].rects(), (std::vector{Rect{{0, 3584}, {0, 4096}}}));
+    }
+
     void a_tall_result_is_cut_across() {
         const std::vector<Region> regions = divide_result(65536, 64, std::array{0.125, 0.875});
         QCOMPARE(regions[0].outer, (Rect{{57344, 65536}, {0, 64}}));

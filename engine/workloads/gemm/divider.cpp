@@ -47,7 +47,9 @@ const AcceleratorProfile& Divider::accelerator(std::size_t device) {
 }
 
 std::vector<Region> Divider::regions(std::span<const double> shares) const {
-    return schedule::divide_result(product_.m, product_.n, shares);
+    const auto processor =
+        std::ranges::find_if(machine_, [](const execute::Unit& unit) { return !unit.station; });
+    return schedule::divide_result(product_.m, product_.n, shares, processor - machine_.begin());
 }
 
 std::vector<Staffing> Divider::staffings(std::span<const Region> regions) {
