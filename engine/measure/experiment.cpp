@@ -16,7 +16,7 @@ namespace splitpoint::measure {
 namespace {
 
 /// A search samples for as long as this many executions of the best share take, or this many seconds.
-constexpr double search_executions = 45;
+constexpr double search_executions = 35;
 constexpr double shortest_search_s = 0.2;
 
 class SizeRun {

@@ -12,15 +12,18 @@ class Descent {
 public:
     Descent(const Gemm& product, const Region& region, const Costs& costs, const Recipe& start)
         : product_(product), region_(region), costs_(costs), best_(start),
-          best_s_(predict(product, region, start, costs)) {}
+          best_s_(predict(product, region, start, costs)), tried_{start} {}
 
     template <class Value>
     void vary(Value Recipe::*parameter, std::initializer_list<std::type_identity_t<Value>> values) {
         for (const Value value : values) {
             Recipe other = best_;
             other.*parameter = value;
-            const double seconds = other == best_ ? best_s_ : predict(product_, region_, other, costs_);
-            if (seconds < best_s_) {
+            if (std::ranges::count(tried_, other) > 0) {
+                continue;
+            }
+            tried_.push_back(other);
+            if (const double seconds = predict(product_, region_, other, costs_); seconds < best_s_) {
                 best_ = other;
                 best_s_ = seconds;
             }
@@ -36,6 +39,7 @@ private:
     const Costs& costs_;
     Recipe best_;
     double best_s_;
+    std::vector<Recipe> tried_;
 };
 
 Descent descend(const Gemm& product, const Region& region, const Costs& costs, const Recipe& given) {

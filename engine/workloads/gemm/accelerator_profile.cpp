@@ -18,7 +18,7 @@ using schedule::Recipe;
 namespace {
 
 constexpr double raced_below_s = 0.0012;
-constexpr int race_rounds = 9;
+constexpr double race_effort_s = 0.004; ///< For each candidate.
 /// Beyond this, a kernel's scattered writes across the link cost more than the copy that they save.
 constexpr std::int64_t most_direct_bytes = 2 << 20;
 
@@ -50,8 +50,11 @@ Assignment AcceleratorProfile::assign_by_trial(const schedule::Region& region, i
         parts.emplace_back(site_, each, region);
     }
     std::vector<std::vector<double>> times(field.size());
-    for (int round = 0; round < race_rounds; ++round) {
+    const int rounds = static_cast<int>(std::clamp(race_effort_s / best_s, 5.0, 41.0));
+    for (int round = 0; round < rounds; ++round) {
         for (std::size_t index = 0; index < field.size(); ++index) {
+            execute::launch_alone(site_.machine, site_.device, parts[index]); // Warm, as samples will be.
+
             times[index].push_back(execute::launch_alone(site_.machine, site_.device, parts[index]).seconds);
         }
     }

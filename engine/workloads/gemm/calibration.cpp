@@ -57,7 +57,8 @@ double transfer_s(const Site& site, Route route, const std::vector<Operand>& ope
                                 .recipe = {.form = Form::strips, .strip = 1},
                                 .stagers = site.station().most_stagers()};
     AcceleratorPart part(site, assignment, site.result(), std::move(program));
-    return typical_seconds(site, part, effort_s);
+    // One disturbed timing would choose a poor schedule for the whole size, and disturbances only add time.
+    return std::ranges::min(time_alone(site, part, effort_s, 3));
 }
 
 /// What remains of a time without its fixed part, which noise may make look larger than the whole.
@@ -114,13 +115,15 @@ Costs link_costs(const Site& corner, Route route, double flops_per_s) {
     const double both_s = beyond(transfer_s(corner, route, {Operand::a, Operand::b, Operand::c}), one_s);
     // Both directions run, slowed, until the shorter one ends.
     const double overlap_s = std::min(up_s, down_s);
+    // Doubt goes to overlapping: that loses nothing on a link which cannot, and half on one which can.
+    const double least_duplex = route == Route::pinned ? 0.65 : 0.5;
     const double command_s = std::clamp((more_s - one_s) / 4, one_s / 4, one_s);
     const double upload_rate = (bytes_of(corner, Operand::a) + bytes_of(corner, Operand::b)) / up_s;
     return {.flops_per_s = flops_per_s,
             .upload_bytes_per_s = upload_rate,
             .download_bytes_per_s = bytes_of(corner, Operand::c) / down_s,
             .duplex = std::clamp(overlap_s / (overlap_s + std::max(0.0, both_s - std::max(up_s, down_s))),
-                                 0.5, 1.0),
+                                 least_duplex, 1.0),
             .row_s = row_delay_s(corner, route, one_s, upload_rate),
             .command_s = command_s,
             .fixed_s = one_s - command_s};

@@ -50,9 +50,9 @@ public:
                                                failure)});
         }
         if (verifier_.is_weak()) {
-            labels.push_back(
-                {"weakly-verified", "Rounding could be as large as this result, so its check says little. "
-                                    "Look at the error, or use a higher precision."});
+            const char* const doubt = "Rounding could be as large as this result, so its check says little. "
+                                      "Look at the error, or use a higher precision.";
+            labels.push_back({"weakly-verified", doubt});
         }
         return labels;
     }

@@ -6,15 +6,22 @@
 
 namespace splitpoint::workloads::gemm {
 
-/// The median time of a part on its own, after a first execution that compiles and allocates. It repeats for
-/// about `effort_s`, at least once and at most 15 times.
-inline double typical_seconds(const Site& site, execute::Part& part, double effort_s) {
+/// Times a part on its own, after a first execution that compiles and allocates: at least `fewest` times, and
+/// then for about `effort_s`.
+inline std::vector<double> time_alone(const Site& site, execute::Part& part, double effort_s,
+                                      std::size_t fewest) {
+    constexpr std::size_t most = 15;
     execute::launch_alone(site.machine, site.device, part);
     std::vector<double> times;
-    for (double spent_s = 0; spent_s < effort_s && times.size() < 15; spent_s += times.back()) {
+    for (double spent_s = 0; times.size() < fewest || (spent_s < effort_s && times.size() < most);
+         spent_s += times.back()) {
         times.push_back(execute::launch_alone(site.machine, site.device, part).seconds);
     }
-    return analysis::median(times);
+    return times;
+}
+
+inline double typical_seconds(const Site& site, execute::Part& part, double effort_s) {
+    return analysis::median(time_alone(site, part, effort_s, 1));
 }
 
 } // namespace splitpoint::workloads::gemm
