@@ -103,7 +103,7 @@ private slots:
     }
 
     void host_memory_counts_in_64_bits() {
-        QCOMPARE(host_bytes({}, {46341, 46341, 46341}), 3 * 8 * 46341LL * 46341);
+        QCOMPARE(host_bytes({}, {46341, 46341, 46341}), 3LL * 8 * 46341LL * 46341);
         QCOMPARE(host_bytes(plan_with("precision=f16 beta=1 lda=100 transpose_a=true"), {64, 32, 16}),
                  2LL * (16LL * 100 + 16LL * 32 + 64LL * 32));
         QCOMPARE(host_bytes({}, parse_shape("2147483647")), std::numeric_limits<std::int64_t>::max());

@@ -115,7 +115,7 @@ private slots:
         const Region region = whole_region(product);
         const Program program = plan(product, region, tune_strips(product, region, fast_gpu, 2));
         QCOMPARE(program.downloaded_elements(), 2'147'488'281);
-        QCOMPARE(layout_of(product, region.outer, {.padded = false}).total_bytes(), 3 * 8 * 2'147'488'281);
+        QCOMPARE(layout_of(product, region.outer, {.padded = false}).total_bytes(), 2'147'488'281 * 3 * 8);
     }
 
     void a_serial_schedule_takes_the_sum_of_its_steps() {
