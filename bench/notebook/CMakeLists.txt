@@ -6,5 +6,5 @@ splitpoint_folder_sources(sources)
 add_executable(bench-notebook ${sources})
 target_link_libraries(bench-notebook PRIVATE
     splitpoint::window splitpoint::notebook splitpoint::analysis splitpoint::formats splitpoint::import
-    splitpoint::session fmt::fmt)
+    splitpoint::session splitpoint::bundle fmt::fmt)
 add_dependencies(bench-notebook splitpoint-worker)

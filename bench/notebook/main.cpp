@@ -1,3 +1,4 @@
+#include "app/bundle/fonts.hpp"
 #include "app/session/session.hpp"
 #include "bench/notebook/synthetic.hpp"
 #include "bench/notebook/trials.hpp"
@@ -69,6 +70,7 @@ int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
+    splitpoint::use_bundled_fonts();
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("splitpoint-bench");
     try {
