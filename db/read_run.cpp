@@ -38,8 +38,9 @@ std::vector<Point> read_points(Connection& connection, RunId id, Timelines timel
 
 Run run(Connection& connection, RunId id, Timelines timelines) {
     const auto head = summary(connection, id);
-    auto details = connection.query(
-        "SELECT version, plan, hardware, warnings FROM runs JOIN run_details ON run = id WHERE id = ?", id);
+    auto details = connection.query("SELECT version, plan, hardware, warnings, via, folder FROM runs JOIN "
+                                    "run_details ON run = id WHERE id = ?",
+                                    id);
     if (!details.executeStep()) {
         connection.refuse_as_damaged(fmt::format("run {} has no plan", id));
     }
@@ -61,6 +62,13 @@ Run run(Connection& connection, RunId id, Timelines timelines) {
     auto study = connection.query("SELECT json FROM studies WHERE run = ? ORDER BY m, n, k", id);
     while (study.executeStep()) {
         run.studies.push_back(stored_json<Study>(connection, id, study.getColumn(0)));
+    }
+    if (!details.isColumnNull(4)) {
+        run.remote = Remote{details.getColumn(4).getString(), details.getColumn(5).getString()};
+    }
+    auto probe = connection.query("SELECT json FROM probes WHERE run = ? ORDER BY rowid", id);
+    while (probe.executeStep()) {
+        run.probes.push_back(stored_json<ProbeResult>(connection, id, probe.getColumn(0)));
     }
     return run;
 }

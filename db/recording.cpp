@@ -28,6 +28,7 @@ void Recording::save(const Batch& batch) {
     }
     connection_->write([&] {
         rows::add_results(*connection_, id_, batch.points, batch.studies);
+        rows::add_probes(*connection_, id_, batch.probes);
         rows::add_warnings(*connection_, id_, batch.warnings);
         connection_->execute("UPDATE runs SET duration_s = ? WHERE id = ?", duration_s(), id_);
     });

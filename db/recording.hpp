@@ -10,11 +10,12 @@ namespace splitpoint::db {
 class Connection;
 class RunLock;
 
-/// Results that are committed together. Each replaces the stored one with its id, shape or code.
+/// Results that are committed together. Each replaces the stored one with its id, shape, code or name.
 struct Batch {
     std::vector<Point> points;
     std::vector<Study> studies;
     std::vector<Warning> warnings;
+    std::vector<ProbeResult> probes;
 };
 
 /// The right to add results to one run, which is `running` for as long as this object lives. If it is

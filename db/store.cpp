@@ -33,6 +33,7 @@ Insertion add_unless_known(Connection& connection, const Run& run) {
     }
     const RunId id = rows::add_run(connection, run);
     rows::add_results(connection, id, run.points, run.studies);
+    rows::add_probes(connection, id, run.probes);
     connection.execute(R"(UPDATE runs SET status = 'interrupted', message = 'it was exported while it ran'
                           WHERE id = ? AND status = 'running')",
                        id);
@@ -49,8 +50,13 @@ const std::filesystem::path& Store::path() const {
     return connection_->path();
 }
 
-Recording Store::begin(const Plan& plan, const Hardware& hardware, const std::string& version) {
-    const Run run{.version = version, .annotation = {.name = plan.name}, .plan = plan, .hardware = hardware};
+Recording Store::begin(const Plan& plan, const Hardware& hardware, const std::string& version,
+                       const std::optional<Remote>& remote) {
+    const Run run{.version = version,
+                  .annotation = {.name = plan.name},
+                  .plan = plan,
+                  .hardware = hardware,
+                  .remote = remote};
     return record([&] { return rows::add_run(*connection_, run); });
 }
 

@@ -41,7 +41,8 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const;
 
     /// Stores a new `running` run with a fresh uid, started now and named as its plan is.
-    Recording begin(const Plan& plan, const Hardware& hardware, const std::string& version);
+    Recording begin(const Plan& plan, const Hardware& hardware, const std::string& version,
+                    const std::optional<Remote>& remote = {});
 
     /// Makes a stored run `running` again, to add points. Throws InputError if it is running already.
     Recording reopen(RunId id);

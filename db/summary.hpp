@@ -4,6 +4,9 @@
 
 namespace splitpoint::db {
 
+/// What stands for the workload of a run of probes. Its `points` count its probes.
+inline constexpr const char* probe_workload = "probe";
+
 /// What a list shows of a run, read without its points.
 struct RunSummary {
     RunId id = 0;

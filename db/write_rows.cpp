@@ -88,13 +88,17 @@ RunId add_run(Connection& connection, const Run& run) {
                           VALUES (?, coalesce(nullif(?, ''), strftime('%Y-%m-%dT%H:%M:%SZ')),
                                   ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
         run.uid.empty() ? new_uid() : run.uid, run.started, run.duration_s, name_of(run.status), run.message,
-        run.version, run.source, plan.workload, name_of(plan.precision), name_of(plan.memory),
-        pack_words(plan.devices), pack_words(names_of_devices(run)), run.hardware ? run.hardware->host : "",
-        pack_sizes(plan.sizes));
+        run.version, run.source, plan.goal == Goal::probe ? probe_workload : plan.workload,
+        name_of(plan.precision), name_of(plan.memory), pack_words(plan.devices),
+        pack_words(names_of_devices(run)), run.hardware ? run.hardware->host : "", pack_sizes(plan.sizes));
     const RunId id = connection.sqlite().getLastInsertRowid();
     connection.execute(
         "INSERT INTO run_details (run, plan, hardware, warnings) VALUES (?, ?, ?, ?)", id, to_json_text(plan),
         run.hardware ? std::optional(to_json_text(*run.hardware)) : std::nullopt, to_json_text(run.warnings));
+    if (run.remote) {
+        connection.execute("UPDATE run_details SET via = ?, folder = ? WHERE run = ?", run.remote->via,
+                           run.remote->folder, id);
+    }
     set_annotation(connection, id, run.annotation);
     return id;
 }
@@ -109,6 +113,23 @@ void add_results(Connection& connection, RunId id, const std::vector<Point>& poi
     for (const auto& study : studies) {
         with_values(add, id, study.shape.m, study.shape.n, study.shape.k, to_json_text(study)).exec();
     }
+}
+
+void add_probes(Connection& connection, RunId id, const std::vector<ProbeResult>& probes) {
+    if (probes.empty()) {
+        return;
+    }
+    // An update keeps the row, and so the order in which the probes first arrived.
+    auto add = connection.query(R"(INSERT INTO probes (run, device, name, status, json) VALUES (?, ?, ?, ?, ?)
+                                   ON CONFLICT DO UPDATE SET status = excluded.status, json = excluded.json)");
+    for (const auto& probe : probes) {
+        with_values(add, id, probe.device, probe.name, name_of(probe.status), to_json_text(probe)).exec();
+    }
+    connection.execute(R"(UPDATE runs SET (points, bad_points) = (
+                              SELECT count(*), count(*) FILTER (WHERE status IN ('wrong', 'failed'))
+                              FROM probes WHERE run = ?1)
+                          WHERE id = ?1)",
+                       id);
 }
 
 void add_warnings(Connection& connection, RunId id, const std::vector<Warning>& warnings) {

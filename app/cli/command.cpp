@@ -68,6 +68,15 @@ Parameter run_parameter(Parameter::Count count) {
     return {"RUN", "", "An id that `list` shows, last, or baseline", count};
 }
 
+std::vector<Command> all_commands() {
+    std::vector<Command> commands;
+    for (const auto group : {measuring_commands, remote_commands, probe_commands, reading_commands,
+                             whatif_commands, exchange_commands, exec_commands, upkeep_commands}) {
+        std::ranges::move(group(), std::back_inserter(commands));
+    }
+    return commands;
+}
+
 void tell(std::string_view message) {
     std::fputs((printable(message) + "\n").c_str(), stderr);
 }

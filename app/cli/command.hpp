@@ -71,6 +71,12 @@ std::vector<Command> measuring_commands();
 std::vector<Command> reading_commands();
 std::vector<Command> exchange_commands();
 std::vector<Command> upkeep_commands();
+std::vector<Command> probe_commands();
+std::vector<Command> whatif_commands();
+std::vector<Command> remote_commands();
+std::vector<Command> exec_commands();
+
+std::vector<Command> all_commands();
 
 /// A line on standard error.
 void tell(std::string_view message);

@@ -8,14 +8,6 @@
 namespace splitpoint::cli {
 namespace {
 
-std::vector<Command> all_commands() {
-    std::vector<Command> commands;
-    for (const auto group : {measuring_commands, reading_commands, exchange_commands, upkeep_commands}) {
-        std::ranges::move(group(), std::back_inserter(commands));
-    }
-    return commands;
-}
-
 Answer answer_to(const std::vector<std::string>& words) {
     const auto failure = [&](Exit exit, const std::string& message) {
         tell("splitpoint-cli: " + message);

@@ -6,6 +6,7 @@
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
 #include "engine/plan/parse.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <QCheckBox>
@@ -199,7 +200,10 @@ void add_transposes(FieldForm& form) {
 
 void add_operand_fields(FieldForm& form) {
     form.begin_fold("Operands");
-    const std::vector<std::string> workloads = workload_names();
+    std::vector<std::string> workloads;
+    for (const WorkloadKind& kind : workload_kinds()) {
+        workloads.push_back(kind.name);
+    }
     QStringList names;
     for (const std::string& name : workloads) {
         names << QString::fromStdString(name);

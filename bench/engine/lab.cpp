@@ -44,8 +44,7 @@ Run Lab::run(const Plan& plan) {
     measure::Context context = measure::make_context(run.plan, *machine, collect);
     const workloads::Workload& workload = workloads::workload_named(plan.workload);
     measure::run_experiment(
-        context, [&](const Shape& shape) { return workload.make_problem(run.plan, shape, *machine); },
-        workload.flops);
+        context, [&](const Shape& shape) { return workload.make_problem(run.plan, shape, *machine); });
     run.duration_s = execute::now_s() - start_s;
 
     for (const Point& point : run.points) {

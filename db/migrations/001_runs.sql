@@ -38,7 +38,9 @@ CREATE TABLE run_details (
     run      INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
     plan     TEXT NOT NULL,
     hardware TEXT,
-    warnings TEXT NOT NULL
+    warnings TEXT NOT NULL,
+    via      TEXT,                 -- the command prefix that started its worker, if that was remote
+    folder   TEXT                  -- where the worker lay there
 );
 
 CREATE TABLE points (
@@ -70,4 +72,13 @@ CREATE TABLE studies (
     k    INTEGER NOT NULL,
     json TEXT NOT NULL,
     PRIMARY KEY (run, m, n, k)
+);
+
+CREATE TABLE probes (
+    run    INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    device TEXT NOT NULL,
+    name   TEXT NOT NULL,
+    status TEXT NOT NULL,
+    json   TEXT NOT NULL,
+    PRIMARY KEY (run, device, name)
 );

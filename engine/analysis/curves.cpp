@@ -20,7 +20,7 @@ bool lies_before(const Point* left, const Point* right) {
 } // namespace
 
 bool is_baseline(Strategy strategy) {
-    return strategy == Strategy::plain || strategy == Strategy::cublasxt;
+    return strategy != Strategy::static_split && strategy != Strategy::dynamic;
 }
 
 std::optional<int> sole_device(const Point& point) {

@@ -4,6 +4,7 @@
 
 #include "engine/plan/format.hpp"
 #include "engine/plan/validate.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/types/version.hpp"
 #include "engine/workloads/workload.hpp"
@@ -36,24 +37,45 @@ void check_devices(const Plan& plan, kernels::Backends& backends) {
     }
 }
 
+/// Every device, but a card that two back ends reach only once.
+std::vector<std::string> distinct_devices(const Hardware& hardware) {
+    std::vector<std::string> ids;
+    for (const DeviceInfo& info : hardware.devices) {
+        if (info.pci_address.empty() ||
+            std::ranges::find(hardware.devices, info.pci_address, &DeviceInfo::pci_address)->id == info.id) {
+            ids.push_back(info.id);
+        }
+    }
+    return ids;
+}
+
 } // namespace
 
 event::Started admit(Plan plan, kernels::Backends& backends) {
     validate(plan);
-    const workloads::Workload& workload = workloads::workload_named(plan.workload);
-    workload.resolve(plan);
-    check_memory(plan, workload);
+    const bool probes = plan.goal == Goal::probe;
+    if (!probes) {
+        plan = fitted(std::move(plan));
+        const workloads::Workload& workload = workloads::workload_named(plan.workload);
+        if (workload.resolve != nullptr) {
+            workload.resolve(plan);
+            validate(plan);
+        }
+        check_memory(plan, workload);
+    }
     check_devices(plan, backends);
 
     Hardware hardware = detect_hardware(backends);
     if (plan.devices.empty()) {
-        plan.devices = hardware.default_devices;
+        plan.devices = probes ? distinct_devices(hardware) : hardware.default_devices;
     }
     if (plan.devices.empty()) {
         throw InputError("no device can be used; `splitpoint-cli devices` gives the reasons");
     }
     if (plan.threads == 0) {
-        const auto accelerators = std::ssize(plan.devices) - std::ranges::count(plan.devices, "cpu");
+        // Probes load one device at a time.
+        const auto accelerators =
+            probes ? 0 : std::ssize(plan.devices) - std::ranges::count(plan.devices, "cpu");
         plan.threads = default_threads(hardware.cpu.usable_cores, static_cast<int>(accelerators));
     }
     validate(plan);

@@ -20,6 +20,7 @@ struct Context {
     std::function<double()> now_s;
     std::function<void(const Event&)> emit;
     int next_point_id = 0;
+    std::vector<Setting> skip; ///< The run has these already.
 };
 
 } // namespace splitpoint::measure

@@ -8,6 +8,7 @@
 #include "engine/plan/expand.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <fmt/core.h>
@@ -19,11 +20,25 @@ namespace {
 constexpr double search_executions = 35;
 constexpr double shortest_search_s = 0.2;
 
+std::vector<Setting> unmeasured_settings(const Context& context, const Shape& shape) {
+    std::vector<const Setting*> measured;
+    for (const Setting& setting : context.skip) {
+        if (setting.shape == shape) {
+            measured.push_back(&setting);
+        }
+    }
+    std::vector<Setting> settings = settings_for(context.plan, shape);
+    std::erase_if(settings, [&](const Setting& setting) {
+        return std::ranges::any_of(measured, [&](const Setting* other) { return *other == setting; });
+    });
+    return settings;
+}
+
 class SizeRun {
 public:
     SizeRun(Context& context, const Shape& shape, workloads::Problem& problem, Pace& pace)
         : context_(context), problem_(problem), sampler_(context, problem, pace),
-          settings_(settings_for(context.plan, shape)), study_{.shape = shape} {}
+          settings_(unmeasured_settings(context, shape)), study_{.shape = shape} {}
 
     void run() {
         const Plan& plan = context_.plan;
@@ -31,10 +46,11 @@ public:
         if (plan.devices.size() == 2 && std::ranges::count(plan.strategies, Strategy::static_split) > 0) {
             attempt("no-model", "No prediction", [&] { study_.model = problem_.model(); });
         }
-        const bool searches = plan.goal == Goal::find;
+        const std::vector<Setting> variants = searched_variants(plan, study_.shape);
+        const bool searches = !variants.empty();
         sampler_.expect(settings_.size() + (searches ? limits::find_shares : 0), predicted_round_s(),
                         context_.now_s() - start_s);
-        const double budget_s = searches ? find() : plan.budget_s;
+        const double budget_s = searches ? find(variants) : plan.budget_s;
         for (const Setting& setting : settings_) {
             sampler_.add(setting);
         }
@@ -71,26 +87,49 @@ private:
         return round_s;
     }
 
-    /// Returns the time for sampling what it has found.
-    double find() {
+    Setting at_share(Setting variant, double share) const {
+        variant.shares = shares_per_device({share}, 2);
+        variant.order = share > 0 && share < 1 ? context_.plan.launch_orders[0] : LaunchOrder::listed;
+        return variant;
+    }
+
+    /// Searches the first variant, and tries the others on the single devices that it tried and at its best
+    /// split. Returns the time for sampling what it has found.
+    double find(const std::vector<Setting>& variants) {
+        std::vector<double> single_shares;
+        std::optional<Prediction> best_split;
         const Probe probe = [&](double share) -> std::optional<Sighting> {
+            const Point point = sampler_.scout(at_share(variants.front(), share));
             const bool splits = share > 0 && share < 1;
-            const Point point =
-                sampler_.scout({.shape = study_.shape,
-                                .shares = shares_per_device({share}, 2),
-                                .order = splits ? context_.plan.launch_orders[0] : LaunchOrder::listed});
+            if (!splits) {
+                single_shares.push_back(share);
+            }
             if (!is_usable(point)) {
                 return std::nullopt;
             }
+            if (splits && (!best_split || point.timing->median_s < best_split->seconds)) {
+                best_split = {share, point.timing->median_s};
+            }
             return Sighting{point.timing->median_s, {point.work[0].finish_s, point.work[1].finish_s}};
         };
-        if (!study_.model) {
+        if (study_.model) {
+            search(*study_.model, probe);
+        } else {
             // One device cannot be calibrated. Its point will say why, and the other one still has an answer.
             probe(0);
             probe(1);
+        }
+        for (const Setting& variant : std::span(variants).subspan(1)) {
+            for (const double share : single_shares) {
+                sampler_.add(at_share(variant, share));
+            }
+            if (best_split) {
+                sampler_.add(at_share(variant, best_split->share));
+            }
+        }
+        if (!study_.model || variants.size() > 1) {
             return context_.plan.budget_s;
         }
-        search(*study_.model, probe);
         const double best_s = analysis::predicted_best(*study_.model)->seconds;
         return std::min(context_.plan.budget_s, std::max(search_executions * best_s, shortest_search_s));
     }
@@ -117,7 +156,7 @@ void multiply(Context& context, workloads::Problem& problem) {
 }
 
 void fail_size(Context& context, const Shape& shape, const std::string& cause) {
-    std::vector<Setting> settings = settings_for(context.plan, shape);
+    std::vector<Setting> settings = unmeasured_settings(context, shape);
     if (context.plan.goal == Goal::find) {
         settings.push_back({.shape = shape, .shares = {0, 1}});
     }
@@ -128,7 +167,7 @@ void fail_size(Context& context, const Shape& shape, const std::string& cause) {
 
 } // namespace
 
-void run_experiment(Context& context, const ProblemMaker& make_problem, double (*flops)(const Shape&)) {
+void run_experiment(Context& context, const ProblemMaker& make_problem) {
     const Plan& plan = context.plan;
     if (plan.goal == Goal::multiply) {
         multiply(context, *make_problem(plan.sizes.front()));
@@ -137,21 +176,25 @@ void run_experiment(Context& context, const ProblemMaker& make_problem, double (
     for (const Warning& warning : sharing_warnings(context)) {
         context.emit(warning);
     }
-    std::vector<double> work(plan.sizes.size());
-    std::ranges::transform(plan.sizes, work.begin(), flops);
+    std::vector<Shape> sizes = plan.sizes;
+    std::erase_if(sizes, [&](const Shape& shape) {
+        return plan.goal != Goal::find && unmeasured_settings(context, shape).empty();
+    });
+    std::vector<double> work(sizes.size());
+    std::ranges::transform(sizes, work.begin(), [&](const Shape& shape) { return flops_of(plan, shape); });
     Pace pace(context, std::move(work));
-    for (std::size_t index = 0; index < plan.sizes.size(); ++index) {
+    for (std::size_t index = 0; index < sizes.size(); ++index) {
         pace.begin_size(index);
         std::unique_ptr<workloads::Problem> problem;
         try {
-            problem = make_problem(plan.sizes[index]);
+            problem = make_problem(sizes[index]);
         } catch (const InputError&) {
             throw;
         } catch (const std::exception& error) {
-            fail_size(context, plan.sizes[index], error.what());
+            fail_size(context, sizes[index], error.what());
             continue;
         }
-        SizeRun(context, plan.sizes[index], *problem, pace).run();
+        SizeRun(context, sizes[index], *problem, pace).run();
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/statistics.hpp"
 #include "engine/measure/sensors.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <cmath>
 #include <utility>
@@ -126,7 +127,10 @@ void Subject::record(const workloads::Execution& execution) {
         work.power_w = point_.work[device].power_w;
         point_.work[device] = std::move(work);
     }
-    check_against_peak(context_, problem_.flops(), point_);
+    if (const Method* method = find_method(context_.plan, point_.setting.method);
+        method == nullptr || !method->shortcut) {
+        check_against_peak(context_, problem_.flops(), point_);
+    }
 }
 
 Point failed_point(Context& context, const Setting& setting, const std::string& cause) {

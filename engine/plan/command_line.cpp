@@ -3,6 +3,8 @@
 #include "engine/plan/names.hpp"
 #include "engine/plan/options.hpp"
 
+#include <fmt/format.h>
+
 namespace splitpoint {
 namespace {
 
@@ -36,6 +38,12 @@ std::vector<std::string> command_arguments(const Plan& plan) {
         words.insert(words.end(), {file_argument(plan.a_file), file_argument(plan.b_file), "-o",
                                    file_argument(plan.output_file)});
         flagged.a_file = flagged.b_file = "";
+    }
+    if (!plan.probes.empty()) {
+        words.insert(words.end(), {"--only", fmt::format("{}", fmt::join(plan.probes, ","))});
+    }
+    if (plan.sustain_s > 0) {
+        words.insert(words.end(), {"--sustain", fmt::format("{}", plan.sustain_s)});
     }
     for (const PlanOption& option : plan_options()) {
         const std::string value = option.get(flagged);

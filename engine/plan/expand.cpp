@@ -1,7 +1,12 @@
 #include "engine/plan/expand.hpp"
 
+#include "engine/plan/baselines.hpp"
 #include "engine/plan/limits.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -35,18 +40,57 @@ std::vector<std::vector<double>> static_divisions(const Plan& plan) {
     return each_once(std::move(divisions));
 }
 
-std::vector<double> baseline_division(const Plan& plan, Strategy strategy) {
-    const bool needs_cuda = strategy == Strategy::cublasxt;
-    const auto device = std::ranges::find_if(plan.devices, [&](const std::string& id) {
-        return needs_cuda ? id.starts_with("cuda:") : id != "cpu";
-    });
+/// All of the work on the first device that passes; nothing if none does.
+std::optional<std::vector<double>> alone_on(const Plan& plan, bool (*fits)(const std::string& id)) {
+    const auto device = std::ranges::find_if(plan.devices, fits);
     if (device == plan.devices.end()) {
-        throw InputError(needs_cuda ? "the strategy cublasxt needs a CUDA device among the devices"
-                                    : "the strategy plain needs an accelerator among the devices");
+        return std::nullopt;
     }
     std::vector<double> division(plan.devices.size());
     division[static_cast<std::size_t>(device - plan.devices.begin())] = 1;
     return division;
+}
+
+bool names_the_cpu(const std::string& id) {
+    return id == "cpu";
+}
+
+std::vector<double> baseline_division(const Plan& plan, Strategy strategy) {
+    const Baseline& baseline = *find_baseline(strategy);
+    if (auto division = alone_on(plan, baseline.runs_on)) {
+        return *division;
+    }
+    throw InputError(
+        fmt::format("the strategy {} needs {} among the devices", name_of(strategy), baseline.needs));
+}
+
+/// The settings of one variant and strategy, before their launch orders.
+std::vector<Setting> divided(const Plan& plan, Setting setting) {
+    std::vector<Setting> settings;
+    if (const Method* method = find_method(plan, setting.method); method != nullptr && method->cpu_only) {
+        const auto division = alone_on(plan, names_the_cpu);
+        if (!division && !plan.methods.empty()) {
+            throw InputError(fmt::format("the method {} needs the CPU among the devices", method->name));
+        }
+        // One point serves the static and the dynamic strategy alike.
+        if (division && (setting.strategy == Strategy::static_split ||
+                         std::ranges::count(plan.strategies, Strategy::static_split) == 0)) {
+            setting.strategy = Strategy::static_split;
+            setting.shares = *division;
+            settings.push_back(setting);
+        }
+    } else if (setting.strategy == Strategy::dynamic) {
+        for (const int chunks : each_once(plan.chunks)) {
+            setting.chunks = chunks;
+            settings.push_back(setting);
+        }
+    } else if (plan.goal != Goal::find) {
+        for (const std::vector<double>& division : static_divisions(plan)) {
+            setting.shares = division;
+            settings.push_back(setting);
+        }
+    }
+    return settings;
 }
 
 } // namespace
@@ -71,30 +115,54 @@ std::vector<double> shares_per_device(const Shares& shares, std::size_t devices)
     return division;
 }
 
+std::vector<Setting> variants_for(const Plan& plan, const Shape& shape) {
+    const WorkloadKind& kind = kind_of(plan);
+    std::vector<std::string> methods = each_once(plan.methods);
+    for (std::size_t index = 0; plan.methods.empty() && index < kind.methods.size(); ++index) {
+        methods.push_back(kind.methods[index].name);
+    }
+    std::vector<int> blocks = each_once(plan.blocks.empty() ? kind.default_blocks : plan.blocks);
+    methods.resize(std::max<std::size_t>(methods.size(), 1));
+    blocks.resize(std::max<std::size_t>(blocks.size(), 1));
+    std::vector<Setting> variants;
+    for (const std::string& method : methods) {
+        for (const int block : blocks) {
+            variants.push_back({.shape = shape, .method = method, .block = block});
+        }
+    }
+    return variants;
+}
+
+std::vector<Setting> searched_variants(const Plan& plan, const Shape& shape) {
+    std::vector<Setting> variants = variants_for(plan, shape);
+    std::erase_if(variants, [&](const Setting& variant) {
+        const Method* method = find_method(plan, variant.method);
+        return plan.goal != Goal::find || (method != nullptr && method->cpu_only);
+    });
+    return variants;
+}
+
 std::vector<Setting> settings_for(const Plan& plan, const Shape& shape) {
     std::vector<Setting> settings;
     const std::vector<LaunchOrder> orders = each_once(plan.launch_orders);
     const auto add = [&](Setting setting) {
-        if (std::ranges::count_if(setting.shares, [](double share) { return share > 0; }) == 1) {
+        if (std::ranges::count_if(setting.shares, [](double share) { return share > 0; }) != 1) {
+            for (const LaunchOrder order : orders) {
+                setting.order = order;
+                settings.push_back(setting);
+            }
+        } else {
             settings.push_back(std::move(setting));
-            return;
-        }
-        for (const LaunchOrder order : orders) {
-            setting.order = order;
-            settings.push_back(setting);
         }
     };
     for (const Strategy strategy : each_once(plan.strategies)) {
-        if (strategy == Strategy::dynamic) {
-            for (const int chunks : each_once(plan.chunks)) {
-                add({.shape = shape, .strategy = strategy, .chunks = chunks});
-            }
-        } else if (strategy != Strategy::static_split) {
+        if (find_baseline(strategy) != nullptr) {
             add({.shape = shape, .strategy = strategy, .shares = baseline_division(plan, strategy)});
-        } else if (plan.goal != Goal::find) {
-            for (const std::vector<double>& division : static_divisions(plan)) {
-                add({.shape = shape, .strategy = strategy, .shares = division});
-            }
+            continue;
+        }
+        for (Setting& variant : variants_for(plan, shape)) {
+            variant.strategy = strategy;
+            std::ranges::for_each(divided(plan, variant), add);
         }
     }
     return settings;
@@ -105,23 +173,14 @@ std::int64_t count_points(const Plan& plan) {
     if (placed.devices.empty()) {
         placed.devices = {"cpu", "cuda:0"};
     }
-    const std::int64_t each =
-        std::ssize(settings_for(placed, {})) + (plan.goal == Goal::find ? limits::find_shares : 0);
+    const std::int64_t each = std::ssize(settings_for(placed, {})) +
+                              limits::find_shares * std::ssize(searched_variants(placed, {}));
     return each * std::max<std::int64_t>(std::ssize(plan.sizes), 1);
 }
 
 std::int64_t host_bytes(const Plan& plan, const Shape& shape) {
-    // A long double holds every 64-bit integer exactly, and cannot overflow here.
-    const auto elements = [](std::int64_t rows, std::int64_t columns, bool transposed, std::int64_t leading) {
-        return static_cast<long double>(transposed ? columns : rows) *
-               std::max(transposed ? rows : columns, leading);
-    };
-    const long double bytes = (elements(shape.m, shape.k, plan.transpose_a, plan.lda) +
-                               elements(shape.k, shape.n, plan.transpose_b, plan.ldb) +
-                               elements(shape.m, shape.n, false, plan.ldc)) *
-                              element_bytes(plan.precision);
-    constexpr auto most = std::numeric_limits<std::int64_t>::max();
-    return bytes >= most ? most : static_cast<std::int64_t>(bytes);
+    const double bytes = kind_of(plan).demand(plan, shape).host_bytes;
+    return bytes >= 9e18 ? std::numeric_limits<std::int64_t>::max() : static_cast<std::int64_t>(bytes);
 }
 
 } // namespace splitpoint

@@ -13,6 +13,12 @@ std::vector<double> shares_per_device(const Shares& shares, std::size_t devices)
 /// validate.
 std::vector<Setting> settings_for(const Plan& plan, const Shape& shape);
 
+/// Each method of the plan with each of its block sizes, as settings without shares. At least one.
+std::vector<Setting> variants_for(const Plan& plan, const Shape& shape);
+
+/// The variants whose shares Goal::find searches; none for another goal.
+std::vector<Setting> searched_variants(const Plan& plan, const Shape& shape);
+
 /// Points of a whole valid plan; at most, for Goal::find. Without devices, as if on a CPU and a CUDA device.
 std::int64_t count_points(const Plan& plan);
 

@@ -44,8 +44,9 @@ std::string with_metric_unit(double value, std::initializer_list<std::string_vie
     return fmt::format("{} {}", three_digits(scaled), unit);
 }
 
+/// In as many dimensions as it has.
 bool is_cube(const Shape& shape) {
-    return shape.m == shape.n && shape.n == shape.k;
+    return (shape.n == shape.m || (shape.n == 0 && shape.k == 0)) && (shape.k == shape.m || shape.k == 0);
 }
 
 /// How many of the first sizes are cubes that rise in equal steps.
@@ -62,7 +63,10 @@ std::size_t range_length(std::span<const Shape> sizes) {
 } // namespace
 
 std::string format_shape(const Shape& shape) {
-    return is_cube(shape) ? fmt::format("{}", shape.m) : fmt::format("{}x{}x{}", shape.m, shape.n, shape.k);
+    if (is_cube(shape)) {
+        return fmt::format("{}", shape.m);
+    }
+    return fmt::format("{}x{}", shape.m, shape.n) + (shape.k == 0 ? "" : fmt::format("x{}", shape.k));
 }
 
 std::string format_share(double share) {
@@ -95,6 +99,12 @@ std::string format_setting(const Setting& setting) {
     }
     if (setting.chunks > 0) {
         parts.push_back(fmt::format("{} chunk{}", setting.chunks, setting.chunks == 1 ? "" : "s"));
+    }
+    if (!setting.method.empty()) {
+        parts.push_back(setting.method);
+    }
+    if (setting.block > 0) {
+        parts.push_back(fmt::format("block {}", setting.block));
     }
     if (setting.order != LaunchOrder::listed) {
         parts.emplace_back(name_of(setting.order));

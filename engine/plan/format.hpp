@@ -7,7 +7,8 @@
 /// Text that is the same in every front end and locale.
 namespace splitpoint {
 
-/// `1024` for a cube, otherwise `4096x1024x512`. parse_shape reads it back.
+/// `1024` when all of its dimensions are equal, otherwise `4096x1024x512` or `4096x1024`. parse_shape reads
+/// it back.
 std::string format_shape(const Shape& shape);
 
 /// `75%`, `6.25%`, `99.8%`: rounded, but never to 0% or 100%.

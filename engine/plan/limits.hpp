@@ -14,6 +14,11 @@ inline constexpr int devices = 16;
 inline constexpr int steps = 1024;
 inline constexpr int shares = 4096;
 inline constexpr int chunks = 65'536;
+/// Block sizes in a plan.
+inline constexpr int blocks = 64;
+inline constexpr int block = 65'536;
+/// Of the sustained probe.
+inline constexpr double sustain_s = 3600;
 inline constexpr int threads = 4096;
 /// Of one point.
 inline constexpr int samples = 10'000;

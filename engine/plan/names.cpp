@@ -67,17 +67,14 @@ Enum parse_name(std::string_view name) {
     template auto from_name<Enum>(std::string_view)->std::optional<Enum>;                                    \
     template auto parse_name<Enum>(std::string_view)->std::type_identity_t<Enum>;
 
-SPLITPOINT_NAMES(Goal, "goal", "sweep", "find", "multiply")
-SPLITPOINT_NAMES(Strategy, "strategy", "static", "dynamic", "plain", "cublasxt")
+SPLITPOINT_NAMES(Goal, "goal", "sweep", "find", "multiply", "probe")
+SPLITPOINT_NAMES(Strategy, "strategy", "static", "dynamic", "plain", "cublasxt", "cublas", "cusolver",
+                 "openblas", "lapack")
 SPLITPOINT_NAMES(MemoryMode, "memory mode", "pinned", "pageable", "resident")
 SPLITPOINT_NAMES(LaunchOrder, "launch order", "listed", "reversed")
-SPLITPOINT_NAMES(Precision, "precision", "f64", "f32", "tf32", "f16", "bf16")
+SPLITPOINT_NAMES(Precision, "precision", "f64", "f32", "tf32", "f16", "bf16", "int32", "int8")
 SPLITPOINT_NAMES(PointStatus, "point status", "ok", "wrong", "failed", "skipped", "imported")
 SPLITPOINT_NAMES(RunStatus, "run status", "running", "done", "stopped", "interrupted", "failed")
 SPLITPOINT_NAMES(Activity, "activity", "cpu", "upload", "compute", "download")
-
-std::vector<std::string> workload_names() {
-    return {"gemm"};
-}
 
 } // namespace splitpoint

@@ -29,7 +29,4 @@ std::optional<Enum> from_name(std::string_view name);
 template <class Enum>
 Enum parse_name(std::string_view name);
 
-/// The workloads that a plan may name.
-std::vector<std::string> workload_names();
-
 } // namespace splitpoint

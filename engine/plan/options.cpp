@@ -101,6 +101,22 @@ PlanOption file_option(const Wording& wording, std::string Plan::*field) {
     });
 }
 
+std::string as_typed(std::string_view text) {
+    return std::string(text);
+}
+
+std::vector<std::string> parse_words(std::string_view text) {
+    return split_list(lower_case(text));
+}
+
+std::vector<int> parse_blocks(std::string_view text) {
+    std::vector<int> blocks;
+    for (const std::string& item : split_list(text)) {
+        blocks.push_back(static_cast<int>(parse_integer(item, "a block size", 1, limits::block)));
+    }
+    return blocks;
+}
+
 double parse_tolerance(std::string_view text) {
     return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1), "tolerance") / 100
                                : parse_number(text, "tolerance");
@@ -116,15 +132,18 @@ std::string PlanOption::flag() const {
 
 const std::vector<PlanOption>& plan_options() {
     static const std::vector<PlanOption> options{
-        option({"workload", "NAME", "What to compute"}, Kind::text, &Plan::workload, lower_case),
+        option(
+            {"workload", "NAME", "gemm, gemv, add, small-matvec, small-chain, contraction, cholesky or lu"},
+            Kind::text, &Plan::workload, lower_case),
         option({"sizes", "LIST", "1024, 4096x1024x512 (MxNxK), 1020:1029, 512:4096:512 or @FILE"}, Kind::text,
                &Plan::sizes, parse_sizes, spell_sizes),
         option({"devices", "LIST", "cpu, cuda:N, opencl:N; the CPU and the best accelerator if not given"},
                Kind::text, &Plan::devices, parse_devices),
-        option({"precision", "NAME", "f64, f32, tf32, f16 or bf16"}, Kind::text, &Plan::precision,
-               parse_name<Precision>),
-        option({"strategy", "LIST", "static, dynamic, and the baselines plain and cublasxt"}, Kind::text,
-               &Plan::strategies, parse_names<Strategy>),
+        option({"precision", "NAME", "f64 or f32; for gemm also tf32, f16, bf16; for add also int32, int8"},
+               Kind::text, &Plan::precision, parse_name<Precision>),
+        option({"strategy", "LIST",
+                "static, dynamic, and the baselines plain, cublasxt, cublas, cusolver, openblas, lapack"},
+               Kind::text, &Plan::strategies, parse_names<Strategy>),
         integer_option({"steps", "N", "Measure the shares 0/N to N/N"}, &Plan::steps, 1, limits::steps),
         option({"shares", "LIST",
                 "The second device's part (0.75, 75%, 12/16), or every device's (0.1:0.6:0.3)"},
@@ -154,11 +173,23 @@ const std::vector<PlanOption>& plan_options() {
                        limits::dimension),
         integer_option({"ldb", "N", "Likewise for B"}, &Plan::ldb, 0, limits::dimension),
         integer_option({"ldc", "N", "Likewise for C"}, &Plan::ldc, 0, limits::dimension),
+        integer_option({"batch", "N", "How many small matrices"}, &Plan::batch, 1, limits::dimension),
+        integer_option({"vectors", "N", "Independent vectors for each matrix of small-matvec"},
+                       &Plan::vectors, 1, limits::dimension),
+        integer_option({"chain_steps", "N", "Dependent products for each matrix of small-chain"},
+                       &Plan::chain_steps, 1, limits::dimension),
+        option({"expression", "EINSUM", "What contraction computes, such as 'abcd,cdef->abef'"}, Kind::text,
+               &Plan::expression, as_typed),
+        option(
+            {"extents", "LIST", "Indices of a contraction whose extent is not the size, such as b=64,k=32"},
+            Kind::text, &Plan::extents, as_typed),
+        option({"methods", "LIST", "Of small-chain, cholesky or lu; all if not given"}, Kind::text,
+               &Plan::methods, parse_words),
+        option({"blocks", "LIST", "Block sizes of cholesky or lu"}, Kind::text, &Plan::blocks, parse_blocks),
         file_option({"a", "FILE", "Your own A (.npy or Matrix Market); with B it sets the size"},
                     &Plan::a_file),
         file_option({"b", "FILE", "Your own B"}, &Plan::b_file),
-        option({"name", "TEXT", "A name for the run"}, Kind::text, &Plan::name,
-               [](std::string_view text) { return std::string(text); }),
+        option({"name", "TEXT", "A name for the run"}, Kind::text, &Plan::name, as_typed),
     };
     return options;
 }

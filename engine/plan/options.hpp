@@ -25,7 +25,7 @@ struct PlanOption {
     [[nodiscard]] bool is_default(const Plan& plan) const { return get(plan) == get(Plan{}); }
 };
 
-/// Every field but the goal and the output file, which the command gives.
+/// Every field but the goal, the output file and the probes, which the command gives.
 const std::vector<PlanOption>& plan_options();
 
 } // namespace splitpoint

@@ -128,11 +128,11 @@ Shape parse_shape(std::string_view text) {
         const std::int64_t size = parse_dimension(parts[0], text);
         return {size, size, size};
     }
-    if (parts.size() != 3) {
+    if (parts.size() > 3) {
         refuse_size(text);
     }
     return {parse_dimension(parts[0], text), parse_dimension(parts[1], text),
-            parse_dimension(parts[2], text)};
+            parts.size() == 3 ? parse_dimension(parts[2], text) : 0};
 }
 
 std::vector<Shape> parse_sizes(std::string_view text, const std::filesystem::path& folder) {

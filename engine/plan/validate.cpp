@@ -4,12 +4,15 @@
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/options.hpp"
 #include "engine/plan/parse.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -66,21 +69,13 @@ void check_sizes(const Plan& plan) {
     require_range("the number of sizes", std::ssize(plan.sizes), 0, limits::sizes);
     std::set<Shape> seen;
     for (const Shape& shape : plan.sizes) {
-        for (const std::int64_t dimension : {shape.m, shape.n, shape.k}) {
-            require_range("a size", dimension, 1, limits::dimension);
+        const std::array dimensions{shape.m, shape.n, shape.k};
+        for (int index = 0; index < kind_of(plan).dimensions; ++index) {
+            require_range("a size", dimensions.at(index), 1, limits::dimension);
         }
         if (!seen.insert(shape).second) {
             throw InputError(fmt::format("the size {} is listed twice", format_shape(shape)));
         }
-        const auto check_leading = [&](std::string_view name, std::int64_t leading, std::int64_t row) {
-            if (leading != 0 && leading < row) {
-                throw InputError(fmt::format("{} is {}, but a stored row has {} elements at size {}", name,
-                                             leading, row, format_shape(shape)));
-            }
-        };
-        check_leading("lda", plan.lda, plan.transpose_a ? shape.m : shape.k);
-        check_leading("ldb", plan.ldb, plan.transpose_b ? shape.k : shape.n);
-        check_leading("ldc", plan.ldc, shape.n);
     }
 }
 
@@ -128,7 +123,8 @@ void check_shares(const Plan& plan) {
 }
 
 void check_files(const Plan& plan) {
-    require(plan.a_file.empty() == plan.b_file.empty(), "give files for both A and B, or for neither");
+    require(plan.a_file.empty() == plan.b_file.empty() || !takes_option(kind_of(plan), "b"),
+            "give files for both A and B, or for neither");
     require(plan.output_file.empty() || plan.goal == Goal::multiply, "only multiply writes an output file");
     if (!plan.a_file.empty()) {
         require(plan.sizes.size() <= 1, "the operand files set the size, so the plan cannot list sizes too");
@@ -145,6 +141,8 @@ void check_goal(const Plan& plan) {
                 "find searches static shares, so it needs the strategy static");
         require(plan.shares.empty(), "find chooses the shares itself; use run to measure shares of your own");
     } else if (plan.goal == Goal::multiply) {
+        require(plan.workload == Plan{}.workload,
+                "multiply computes a matrix product, and takes no workload");
         require(!plan.a_file.empty() && !plan.output_file.empty(),
                 "multiply needs files for A, B and the result");
         require(plan.strategies == std::vector{Strategy::static_split} && plan.shares.size() <= 1 &&
@@ -156,13 +154,56 @@ void check_goal(const Plan& plan) {
     }
 }
 
+template <class Enum>
+void require_among(const WorkloadKind& kind, std::string_view what, Enum value,
+                   const std::vector<Enum>& known) {
+    if (std::ranges::count(known, value) == 0) {
+        std::vector<std::string_view> names(known.size());
+        std::ranges::transform(known, names.begin(), [](Enum one) { return name_of(one); });
+        throw InputError(fmt::format("{} has no {} {}; choose from {}", kind.name, what, name_of(value),
+                                     fmt::join(names, ", ")));
+    }
+}
+
+void check_workload(const Plan& plan) {
+    const WorkloadKind& kind = kind_of(plan);
+    require_among(kind, "precision", plan.precision, kind.precisions);
+    for (const Strategy strategy : plan.strategies) {
+        require_among(kind, "strategy", strategy, kind.strategies);
+    }
+    for (const PlanOption& option : plan_options()) {
+        if (!takes_option(kind, option.key) && !option.is_default(plan)) {
+            throw InputError(fmt::format("{} does not apply to {}", option.flag(), kind.name));
+        }
+    }
+    for (const std::string& method : plan.methods) {
+        if (find_method(plan, method) == nullptr) {
+            std::vector<std::string> names(kind.methods.size());
+            std::ranges::transform(kind.methods, names.begin(), &Method::name);
+            throw InputError(fmt::format("{} has no method {}; choose from {}", kind.name, in_quotes(method),
+                                         fmt::join(names, ", ")));
+        }
+    }
+    require_range("the number of block sizes", std::ssize(plan.blocks), 0, limits::blocks);
+    for (const int block : plan.blocks) {
+        require_range("a block size", block, 1, limits::block);
+    }
+    require_range("the batch", plan.batch, 1, limits::dimension);
+    require_range("the number of vectors", plan.vectors, 1, limits::dimension);
+    require_range("the number of chain steps", plan.chain_steps, 1, limits::dimension);
+}
+
 } // namespace
 
-void validate(const Plan& plan) {
-    if (const auto known = workload_names(); std::ranges::count(known, plan.workload) == 0) {
-        throw InputError(fmt::format("unknown workload {}; choose from {}", in_quotes(plan.workload),
-                                     fmt::join(known, ", ")));
+void validate(const Plan& typed) {
+    if (typed.goal == Goal::probe) {
+        check_numbers(typed);
+        check_devices(typed);
+        require_range("the sustained time in seconds", typed.sustain_s, 0, limits::sustain_s);
+        return;
     }
+    const Plan plan = fitted(typed);
+    check_workload(plan);
     require(!plan.strategies.empty(), "the plan has no strategy");
     require(!plan.launch_orders.empty(), "the plan has no launch order");
     require(!plan.chunks.empty() || !has_strategy(plan, Strategy::dynamic),
@@ -173,6 +214,9 @@ void validate(const Plan& plan) {
     check_sizes(plan);
     check_devices(plan);
     check_shares(plan);
+    if (const auto check = kind_of(plan).check) {
+        check(plan);
+    }
     if (const std::int64_t points = count_points(plan); points > limits::points) {
         throw InputError(fmt::format("the plan has {} points; the limit is {}", points, limits::points));
     }

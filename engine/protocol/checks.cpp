@@ -1,5 +1,6 @@
 #include "engine/protocol/checks.hpp"
 
+#include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/types/input_error.hpp"
 
@@ -62,6 +63,22 @@ void check_values(const Study& study) {
     }
     if (study.model && !std::ranges::is_sorted(study.model->curve, {}, &Prediction::share)) {
         throw InputError("a model's curve is not in the order of its shares");
+    }
+}
+
+void check_values(const ProbeResult& probe) {
+    const auto expect = [&](bool condition, std::string_view otherwise) {
+        if (!condition) {
+            throw InputError(fmt::format("the probe {} has {}", in_quotes(probe.name), otherwise));
+        }
+    };
+    expect(!probe.device.empty() && !probe.name.empty(), "no device or no name");
+    expect(probe.value.has_value() == (probe.status == PointStatus::ok),
+           "a value that contradicts its status");
+    expect(probe.low.has_value() == probe.high.has_value() && probe.low <= probe.high,
+           "an interval that lacks an end or runs backwards");
+    for (const ProbeCurve& curve : probe.curves) {
+        expect(std::ranges::is_sorted(curve.steps, {}, &ProbeStep::x), "a curve that is out of order");
     }
 }
 

@@ -41,6 +41,15 @@ void fields(auto& visit, Plan& plan) {
     visit("lda", plan.lda);
     visit("ldb", plan.ldb);
     visit("ldc", plan.ldc);
+    visit("batch", plan.batch);
+    visit("vectors", plan.vectors);
+    visit("chain_steps", plan.chain_steps);
+    visit("expression", plan.expression);
+    visit("extents", plan.extents);
+    visit("methods", plan.methods);
+    visit("blocks", plan.blocks);
+    visit("probes", plan.probes);
+    visit("sustain", plan.sustain_s);
     visit("a", plan.a_file);
     visit("b", plan.b_file);
     visit("output", plan.output_file);
@@ -140,14 +149,20 @@ void fields(auto& visit, Timing& timing) {
     visit("gflops", timing.gflops);
 }
 
+void fields(auto& visit, Setting& setting) {
+    fields(visit, setting.shape);
+    visit("strategy", setting.strategy);
+    visit("shares", setting.shares);
+    visit("chunks", setting.chunks);
+    visit("launch_order", setting.order);
+    visit("series", setting.series);
+    visit("method", setting.method);
+    visit("block", setting.block);
+}
+
 void fields(auto& visit, Point& point) {
     visit("id", point.id);
-    fields(visit, point.setting.shape);
-    visit("strategy", point.setting.strategy);
-    visit("shares", point.setting.shares);
-    visit("chunks", point.setting.chunks);
-    visit("launch_order", point.setting.order);
-    visit("series", point.setting.series);
+    fields(visit, point.setting);
     visit("status", point.status);
     visit("message", point.message);
     visit.flat("median_s", point.timing);
@@ -197,6 +212,34 @@ void fields(auto& visit, Study& study) {
     visit("reuse", study.reuse);
 }
 
+void fields(auto& visit, ProbeStep& step) {
+    visit("x", step.x);
+    visit("y", step.y);
+}
+
+void fields(auto& visit, ProbeCurve& curve) {
+    visit("name", curve.name);
+    visit("x_unit", curve.x_unit);
+    visit("y_unit", curve.y_unit);
+    visit("steps", curve.steps);
+}
+
+void fields(auto& visit, ProbeResult& probe) {
+    visit("device", probe.device);
+    visit("name", probe.name);
+    visit("value", probe.value);
+    visit("unit", probe.unit);
+    visit("status", probe.status);
+    visit("message", probe.message);
+    visit("ci_low", probe.low);
+    visit("ci_high", probe.high);
+    visit("samples", probe.samples);
+    visit("theoretical", probe.theoretical);
+    visit("clock_mhz", probe.clock_mhz);
+    visit("power_w", probe.power_w);
+    visit("curves", probe.curves);
+}
+
 void fields(auto& visit, Annotation& annotation) {
     visit("name", annotation.name);
     visit("tags", annotation.tags);
@@ -219,11 +262,14 @@ void fields(auto& visit, Run& run) {
     visit("warnings", run.warnings);
     visit("points", run.points);
     visit("studies", run.studies);
+    visit("probes", run.probes);
 }
 
 void fields(auto& visit, Request& request) {
     visit("plan", request.plan);
     visit("first_point_id", request.first_point_id);
+    visit("skip", request.skip);
+    visit("heartbeat_s", request.heartbeat_s);
 }
 
 void fields(auto& visit, event::Detected& detected) {

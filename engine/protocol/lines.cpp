@@ -14,7 +14,7 @@ namespace {
 
 /// In the order of Event's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> event_names{
-    "detected", "refused", "started", "progress", "point", "study", "warning", "finished"};
+    "detected", "refused", "started", "progress", "point", "study", "warning", "finished", "probe"};
 
 /// The version and the kind come first, for those who read the lines themselves.
 std::string line_of(std::string_view kind_key, std::string_view kind, std::string_view object) {

@@ -32,7 +32,11 @@ std::string scalar_text(const Json& value) {
 std::string item_text(const Json& item, bool is_size) {
     if (is_size && item.is_object() && item.size() == 3 && item.contains("m") && item.contains("n") &&
         item.contains("k")) {
-        return item_text(Json::array({item["m"], item["n"], item["k"]}), true);
+        Json dimensions = Json::array({item["m"], item["n"], item["k"]});
+        while (dimensions.size() > 1 && dimensions.back() == 0) {
+            dimensions.erase(dimensions.size() - 1);
+        }
+        return item_text(dimensions, true);
     }
     if (!item.is_array()) {
         return scalar_text(item);
@@ -99,7 +103,8 @@ Plan parse_plan(std::string_view text, const fs::path& folder) {
     check_format(json);
     Plan plan;
     for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
-        if (key == "format" || key == "format_version" || key == "description") {
+        if (key == "format" || key == "format_version" || key == "description" || key == "probes" ||
+            key == "sustain") {
             continue;
         }
         const PlanOption* option = key == "goal" || key == "output" ? nullptr : &option_for(key);

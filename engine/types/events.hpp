@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/types/hardware.hpp"
+#include "engine/types/probe.hpp"
 #include "engine/types/study.hpp"
 
 #include <variant>
@@ -10,7 +11,9 @@ namespace splitpoint {
 /// What a worker is asked. Without a plan it reports the hardware and ends.
 struct Request {
     std::optional<Plan> plan;
-    int first_point_id = 0; ///< Above the stored ones, when the points will join an existing run.
+    int first_point_id = 0;    ///< Above the stored ones, when the points will join an existing run.
+    std::vector<Setting> skip; ///< Settings that the run has already, and that are not measured again.
+    double heartbeat_s = 0;    ///< If above 0, the worker is never silent for longer: it sends an empty line.
 
     bool operator==(const Request&) const = default;
 };
@@ -57,6 +60,6 @@ struct Finished {
 } // namespace event
 
 using Event = std::variant<event::Detected, event::Refused, event::Started, event::Progress, Point, Study,
-                           Warning, event::Finished>;
+                           Warning, event::Finished, ProbeResult>;
 
 } // namespace splitpoint

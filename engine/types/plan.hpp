@@ -14,6 +14,7 @@ enum class Goal {
     sweep,    ///< Measure every listed share.
     find,     ///< Search for the best share between two devices.
     multiply, ///< Compute one product of the user's files, at the one listed share, and write it.
+    probe,    ///< Measure the devices themselves. Only the name, devices, threads and probes count.
 };
 
 enum class Strategy {
@@ -21,6 +22,10 @@ enum class Strategy {
     dynamic,      ///< Devices take chunks from a shared queue.
     plain,        ///< Baseline: copy, multiply, copy, on the first accelerator alone.
     cublasxt,     ///< Baseline: cuBLASXt at its best tile size, on the first CUDA device alone.
+    cublas,       ///< Baseline: batched cuBLAS, or a graph of its calls, on the first CUDA device alone.
+    cusolver,     ///< Baseline: cuSOLVER with whole-matrix copies, on the first CUDA device alone.
+    openblas,     ///< Baseline: a loop of OpenBLAS calls, on the CPU alone.
+    lapack,       ///< Baseline: one LAPACK call, on the CPU alone.
 };
 
 enum class MemoryMode { pinned, pageable, resident };
@@ -67,7 +72,18 @@ struct Plan {
     std::int64_t ldb = 0;
     std::int64_t ldc = 0;
 
-    std::string a_file; ///< The user's own operands, both or neither. They set the size.
+    std::int64_t batch = 1000;         ///< Small matrices.
+    std::int64_t vectors = 50'000;     ///< Independent ones, for each small matrix.
+    std::int64_t chain_steps = 50'000; ///< Dependent products, for each small matrix.
+    std::string expression = "bij,bjk->bik";
+    std::string extents;              ///< `b=64,k=32`: the indices whose extent is not the size.
+    std::vector<std::string> methods; ///< Empty for all that the workload has.
+    std::vector<int> blocks;          ///< Block sizes; empty for the workload's own.
+
+    std::vector<std::string> probes; ///< Groups of probes; empty for the default set.
+    double sustain_s = 0;            ///< How long the sustained probe loads each device; 0 for not at all.
+
+    std::string a_file; ///< The user's own operands, all or none. They set the size.
     std::string b_file;
     std::string output_file; ///< For Goal::multiply.
 

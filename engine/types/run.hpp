@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/types/hardware.hpp"
+#include "engine/types/probe.hpp"
 #include "engine/types/study.hpp"
 
 namespace splitpoint {
@@ -19,6 +20,14 @@ struct Annotation {
     bool operator==(const Annotation&) const = default;
 };
 
+/// How a worker is started on another machine.
+struct Remote {
+    std::string via;    ///< A command prefix: `ssh gpubox`.
+    std::string folder; ///< Where the portable archive lies there; empty if the worker is on its PATH.
+
+    bool operator==(const Remote&) const = default;
+};
+
 struct Run {
     RunId id = 0;        ///< In one database.
     std::string uid;     ///< The same in every database and export, so that importing twice adds nothing.
@@ -34,6 +43,9 @@ struct Run {
     std::vector<Warning> warnings;
     std::vector<Point> points;
     std::vector<Study> studies;
+    std::vector<ProbeResult> probes; ///< Of Goal::probe, which has no points.
+    /// It is a command, so it stays in the database: no export has it, and no file can bring one in.
+    std::optional<Remote> remote;
 
     bool operator==(const Run&) const = default;
 };

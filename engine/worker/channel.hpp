@@ -11,7 +11,6 @@ public:
     Channel();
     Channel(const Channel&) = delete;
     Channel& operator=(const Channel&) = delete;
-    ~Channel();
 
     /// Throws InputError. After the request, the end of standard input ends the process at once: that is how
     /// it is stopped, and how it notices that its front end has died.
@@ -20,7 +19,7 @@ public:
     void send(const Event& event) const;
 
 private:
-    int output_;
+    int output_; ///< Open until the process ends, for the heartbeat's thread.
 };
 
 } // namespace splitpoint::worker

@@ -1,6 +1,7 @@
 #include "engine/detect/detect.hpp"
 #include "engine/measure/admission.hpp"
 #include "engine/measure/experiment.hpp"
+#include "engine/probe/probe.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/worker/channel.hpp"
 
@@ -22,21 +23,26 @@ void restore_crash_signals() {
 #endif
 }
 
-void carry_out(const event::Started& admitted, int first_point_id, kernels::Backends& backends,
+void carry_out(const event::Started& admitted, const Request& request, kernels::Backends& backends,
                const Channel& channel) {
     const Plan& plan = admitted.plan;
+    const auto emit = [&](const Event& event) { channel.send(event); };
+    if (plan.goal == Goal::probe) {
+        restore_crash_signals();
+        probe::run_probes(admitted, backends, emit);
+        return;
+    }
     for (const Warning& warning : measure::cpu_warnings(admitted)) {
         channel.send(warning);
     }
     const auto machine = measure::open_machine(admitted, backends);
     restore_crash_signals();
-    measure::Context context =
-        measure::make_context(plan, *machine, [&](const Event& event) { channel.send(event); });
-    context.next_point_id = first_point_id;
+    measure::Context context = measure::make_context(plan, *machine, emit);
+    context.next_point_id = request.first_point_id;
+    context.skip = request.skip;
     const workloads::Workload& workload = workloads::workload_named(plan.workload);
-    measure::run_experiment(
-        context, [&](const Shape& shape) { return workload.make_problem(plan, shape, *machine); },
-        workload.flops);
+    measure::run_experiment(context,
+                            [&](const Shape& shape) { return workload.make_problem(plan, shape, *machine); });
 }
 
 int serve() {
@@ -49,10 +55,13 @@ int serve() {
             channel.send(event::Detected{detect_hardware(backends)});
             return 0;
         }
+        if (request.plan->goal == Goal::probe) {
+            probe::check_plan(*request.plan);
+        }
         const event::Started admitted = measure::admit(*request.plan, backends);
         channel.send(admitted);
         started = true;
-        carry_out(admitted, request.first_point_id, backends, channel);
+        carry_out(admitted, request, backends, channel);
         channel.send(event::Finished{});
         return 0;
     } catch (const std::exception& error) {

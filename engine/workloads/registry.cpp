@@ -1,3 +1,5 @@
+#include "engine/workloads/registry.hpp"
+
 #include "engine/plan/format.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/workloads/gemm/problem.hpp"
@@ -6,7 +8,14 @@ namespace splitpoint::workloads {
 
 const Workload& workload_named(const std::string& name) {
     static const std::map<std::string, Workload> known{
-        {"gemm", {gemm::resolve, gemm_flops, gemm::needed_bytes, gemm::make_problem}},
+        {"gemm", {gemm::resolve, gemm::needed_bytes, gemm::make_problem}},
+        {"gemv", gemv_workload()},
+        {"add", add_workload()},
+        {"small-matvec", small_matvec_workload()},
+        {"small-chain", small_chain_workload()},
+        {"contraction", contraction_workload()},
+        {"cholesky", cholesky_workload()},
+        {"lu", lu_workload()},
     };
     const auto found = known.find(name);
     if (found == known.end()) {

@@ -45,17 +45,21 @@ public:
     /// What every point of this size must be labelled with.
     virtual std::vector<Warning> labels() const = 0;
 
-    /// Calibrates a machine of two devices, and predicts every share that they can run.
+    /// Calibrates a machine of two devices, and predicts every share that they can run, for the plan's first
+    /// method and block size.
     virtual Model model() = 0;
 
-    virtual Reuse measure_reuse() = 0;
-    virtual void write_result(const std::string& path) = 0;
+    /// Plans ask these two only of a workload that takes the option `reuse`, or the goal `multiply`.
+    virtual Reuse measure_reuse() { throw Unsuitable("this workload has no operand to reuse"); }
+    virtual void write_result(const std::string& /*path*/) {
+        throw Unsuitable("this workload writes no file");
+    }
 };
 
 struct Workload {
-    /// Completes a plan from its operand files. Throws InputError; reads only their headers.
+    /// Completes a plan from its operand files. Throws InputError; reads only their headers. Null for a
+    /// workload that takes no files.
     void (*resolve)(Plan& plan);
-    double (*flops)(const Shape& shape);
     /// Host memory for the operands and their verification.
     double (*needed_bytes)(const Plan& plan, const Shape& shape);
     std::unique_ptr<Problem> (*make_problem)(const Plan& plan, const Shape& shape, execute::Machine& machine);

@@ -7,6 +7,10 @@
 
 namespace splitpoint::kernels {
 
+class AcceleratorDense;
+class AcceleratorProbes;
+class AcceleratorStreaming;
+
 /// Page-locked host memory: an allocation, or a registration of memory that someone else owns.
 class PinnedMemory {
 public:
@@ -70,6 +74,12 @@ public:
     virtual std::unique_ptr<VendorOffload> make_vendor_offload() { return nullptr; }
 
     virtual std::optional<SensorReading> read_sensors(Sensors /*wanted*/) { return std::nullopt; }
+
+    /// Kernels beyond GEMM, each kit with a header of its own. Null where the back end lacks the kit. A kit
+    /// must not outlive its device.
+    virtual std::shared_ptr<AcceleratorProbes> make_probes() { return nullptr; }
+    virtual std::shared_ptr<AcceleratorStreaming> make_streaming() { return nullptr; }
+    virtual std::shared_ptr<AcceleratorDense> make_dense() { return nullptr; }
 };
 
 } // namespace splitpoint::kernels

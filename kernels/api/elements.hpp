@@ -31,7 +31,7 @@ struct BFloat {
     explicit operator double() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
 };
 
-/// Calls `visit` with a zero of the type that `precision` is stored as.
+/// Calls `visit` with a zero of the type that a floating-point `precision` is stored as.
 template <class Visitor>
 decltype(auto) with_element_type(Precision precision, Visitor&& visit) {
     switch (precision) {

@@ -2,7 +2,13 @@
 
 #include "kernels/api/gemm.hpp"
 
+#include <memory>
+
 namespace splitpoint::kernels {
+
+class ProcessorDense;
+class ProcessorProbes;
+class ProcessorStreaming;
 
 /// The CPU: it works on host memory in place, and a call returns when the work is done.
 class Processor {
@@ -19,6 +25,12 @@ public:
 
     /// The arithmetic really used for matrices of `precision`.
     virtual Precision computes_in(Precision precision) const = 0;
+
+    /// Kernels beyond GEMM, each kit with a header of its own. Null where the back end lacks the kit. A kit
+    /// must not outlive its device.
+    virtual std::shared_ptr<ProcessorProbes> make_probes() { return nullptr; }
+    virtual std::shared_ptr<ProcessorStreaming> make_streaming() { return nullptr; }
+    virtual std::shared_ptr<ProcessorDense> make_dense() { return nullptr; }
 };
 
 } // namespace splitpoint::kernels

@@ -1,7 +1,10 @@
 #include "kernels/api/backend.hpp"
 
 #include "kernels/cpu/blas.hpp"
+#include "kernels/cpu/dense/kit.hpp"
 #include "kernels/cpu/describe.hpp"
+#include "kernels/cpu/probes/kit.hpp"
+#include "kernels/cpu/streaming/kit.hpp"
 #include "kernels/cpu/widened_gemm.hpp"
 
 namespace splitpoint::kernels::cpu {
@@ -31,6 +34,10 @@ public:
     Precision computes_in(Precision precision) const override {
         return precision == Precision::f64 ? Precision::f64 : Precision::f32;
     }
+
+    std::shared_ptr<ProcessorProbes> make_probes() override { return probes::make_kit(*this); }
+    std::shared_ptr<ProcessorStreaming> make_streaming() override { return streaming::make_kit(*this); }
+    std::shared_ptr<ProcessorDense> make_dense() override { return dense::make_kit(*this); }
 
 private:
     static bool needs_widening(const Gemm& call) { return element_bytes(call.precision) == 2; }

@@ -1,10 +1,13 @@
 #include "kernels/api/backend.hpp"
 
 #include "kernels/cuda/cublasxt.hpp"
+#include "kernels/cuda/dense/kit.hpp"
 #include "kernels/cuda/describe.hpp"
 #include "kernels/cuda/memory.hpp"
 #include "kernels/cuda/nvml.hpp"
+#include "kernels/cuda/probes/kit.hpp"
 #include "kernels/cuda/queue.hpp"
+#include "kernels/cuda/streaming/kit.hpp"
 
 namespace splitpoint::kernels::cuda {
 namespace {
@@ -67,6 +70,10 @@ public:
 
     std::unique_ptr<VendorOffload> make_vendor_offload() override { return create_cublasxt(device_); }
     std::optional<SensorReading> read_sensors(Sensors wanted) override { return management_.read(wanted); }
+
+    std::shared_ptr<AcceleratorProbes> make_probes() override { return probes::make_kit(device_); }
+    std::shared_ptr<AcceleratorStreaming> make_streaming() override { return streaming::make_kit(device_); }
+    std::shared_ptr<AcceleratorDense> make_dense() override { return dense::make_kit(device_); }
 
 private:
     cudaPointerAttributes attributes(const std::byte* data) const {

@@ -128,6 +128,9 @@ public:
 
     void finish() override { check(cudaStreamSynchronize(stream_.get()), "cudaStreamSynchronize"); }
 
+    cudaStream_t stream() const { return stream_.get(); }
+    cublasHandle_t blas() const { return blas_.get(); }
+
 private:
     void move(std::byte* to, std::int64_t to_stride, const std::byte* from, std::int64_t from_stride,
               const Copy& copy, cudaMemcpyKind kind) {
@@ -160,6 +163,14 @@ private:
 std::unique_ptr<Queue> create_queue(int device, QueueUse use) {
     select(device);
     return std::make_unique<CudaQueue>(device, use);
+}
+
+cudaStream_t stream_of(Queue& queue) {
+    return static_cast<CudaQueue&>(queue).stream();
+}
+
+cublasHandle_t blas_of(Queue& queue) {
+    return static_cast<CudaQueue&>(queue).blas();
 }
 
 std::unique_ptr<Event> create_event(int device, bool timed) {

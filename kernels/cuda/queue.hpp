@@ -1,10 +1,15 @@
 #pragma once
 
 #include "kernels/api/accelerator.hpp"
+#include "kernels/cuda/handles.hpp"
 
 namespace splitpoint::kernels::cuda {
 
 std::unique_ptr<Queue> create_queue(int device, QueueUse use);
 std::unique_ptr<Event> create_event(int device, bool timed);
+
+/// Of a queue that create_queue made. Only a compute queue has a cuBLAS handle.
+cudaStream_t stream_of(Queue& queue);
+cublasHandle_t blas_of(Queue& queue);
 
 } // namespace splitpoint::kernels::cuda

@@ -1,8 +1,11 @@
 #include "kernels/api/backend.hpp"
 
+#include "kernels/opencl/dense/kit.hpp"
 #include "kernels/opencl/devices.hpp"
 #include "kernels/opencl/gemm.hpp"
+#include "kernels/opencl/probes/kit.hpp"
 #include "kernels/opencl/queue.hpp"
+#include "kernels/opencl/streaming/kit.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -37,6 +40,10 @@ public:
     bool is_pinned(const std::byte* data) override { return context_.pinned->contains(data); }
     std::unique_ptr<Queue> make_queue(QueueUse /*use*/) override { return make_command_queue(context_); }
     std::unique_ptr<Event> make_event(bool /*timed*/) override { return make_marker(); }
+
+    std::shared_ptr<AcceleratorProbes> make_probes() override { return probes::make_kit(context_); }
+    std::shared_ptr<AcceleratorStreaming> make_streaming() override { return streaming::make_kit(context_); }
+    std::shared_ptr<AcceleratorDense> make_dense() override { return dense::make_kit(context_); }
 
 private:
     std::int64_t bytes(cl_device_info name) const {

@@ -50,6 +50,8 @@ public:
     // Queued copies use host memory that the caller may free next.
     ~CommandQueue() override { clFinish(queue_.get()); }
 
+    cl_command_queue handle() const { return queue_.get(); }
+
     void upload(const Copy& copy) override {
         transfer(copy, clEnqueueWriteBuffer, clEnqueueWriteBufferRect, "clEnqueueWriteBuffer");
     }
@@ -119,6 +121,10 @@ private:
 
 std::unique_ptr<Queue> make_command_queue(const Context& context) {
     return std::make_unique<CommandQueue>(context);
+}
+
+cl_command_queue handle_of(Queue& queue) {
+    return static_cast<CommandQueue&>(queue).handle();
 }
 
 std::unique_ptr<Event> make_marker() {

@@ -19,14 +19,20 @@ function(splitpoint_library name)
     endif()
 endfunction()
 
-# splitpoint_backend(name targets...) makes the module splitpoint-name.so.
+# splitpoint_backend(name targets...) makes the module splitpoint-name.so. Its subfolders are kits of kernels,
+# and a kit that needs more than its sources says so in a kit.cmake.
 function(splitpoint_backend name)
     splitpoint_folder_sources(sources)
-    add_library(splitpoint-${name} MODULE ${sources})
+    file(GLOB kit_sources CONFIGURE_DEPENDS */*.cpp */*.hpp */*.cu */*.cuh)
+    add_library(splitpoint-${name} MODULE ${sources} ${kit_sources})
     target_link_libraries(splitpoint-${name} PRIVATE splitpoint::kernels ${ARGN})
     target_link_options(splitpoint-${name} PRIVATE LINKER:--no-undefined)
     set_target_properties(splitpoint-${name} PROPERTIES PREFIX "")
     add_dependencies(splitpoint-backends splitpoint-${name})
+    file(GLOB kits CONFIGURE_DEPENDS */kit.cmake)
+    foreach(kit IN LISTS kits)
+        include(${kit})
+    endforeach()
 endfunction()
 
 # splitpoint_tests(name [WINDOW] [LINK targets...] [NEEDS programs...]) makes the program test-name, and one

@@ -90,7 +90,7 @@ Run SimulatedRun::run() {
         }
         return std::make_unique<SimulatedProblem>(*this, shape);
     };
-    measure::run_experiment(context, make_problem, gemm_flops);
+    measure::run_experiment(context, make_problem);
     return result;
 }
 

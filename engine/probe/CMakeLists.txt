@@ -1,0 +1,1 @@
+splitpoint_library(probe PUBLIC splitpoint::types splitpoint::loader)

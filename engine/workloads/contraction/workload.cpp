@@ -1,0 +1,9 @@
+#include "engine/workloads/registry.hpp"
+
+namespace splitpoint::workloads {
+
+Workload contraction_workload() {
+    return {};
+}
+
+} // namespace splitpoint::workloads
