@@ -3,6 +3,7 @@
 #include "app/views/widgets.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <QComboBox>
 #include <QGridLayout>
@@ -39,7 +40,7 @@ QLineEdit* optional_text(const QString& placeholder) {
 
 QComboBox* precision_box() {
     std::vector<std::pair<Precision, QString>> choices;
-    for (const Precision precision : all_values<Precision>()) {
+    for (const Precision precision : kinds::gemm().precisions) {
         choices.emplace_back(precision, std::string(splitpoint::name_of(precision)).c_str());
     }
     return choice_box("As the table says", choices);

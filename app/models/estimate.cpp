@@ -7,6 +7,7 @@
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
 #include "engine/plan/validate.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <fmt/core.h>
@@ -26,6 +27,7 @@ constexpr int search_executions = 45;
 constexpr double shortest_search_s = 0.2;
 constexpr double warmed_below_s = 0.005;
 constexpr double calibration_s = 0.5;
+constexpr double memory_bytes_per_s = 100e9; ///< Few CPUs read faster.
 
 const DeviceInfo& usable_device(const Hardware& hardware, const std::string& id, Precision precision) {
     const auto device = std::ranges::find(hardware.devices, id, &DeviceInfo::id);
@@ -47,16 +49,15 @@ DeviceCost guessed_cost(const DeviceInfo& device, Precision precision) {
     return {peak == device.peak_gflops.end() ? 100 * reached : peak->second * reached, link, link, 1e-4};
 }
 
-double execution_s(const Setting& setting, const std::vector<DeviceCost>& costs, Precision precision) {
-    const Shape& shape = setting.shape;
-    const double bytes =
-        kernels::element_bytes(precision) * (static_cast<double>(shape.m) + shape.n) * shape.k;
+double execution_s(const Setting& setting, const std::vector<DeviceCost>& costs, const Demand& demand) {
+    const double bytes = std::max(demand.input_bytes, demand.output_bytes);
     double slowest = 0;
     double together = 0;
     for (std::size_t device = 0; device < costs.size(); ++device) {
         const DeviceCost& cost = costs[device];
-        const double alone = std::max(gemm_flops(shape) / cost.gflops / 1e9,
-                                      cost.upload_bytes_per_s > 0 ? bytes / cost.upload_bytes_per_s : 0);
+        const double alone =
+            std::max(demand.flops / cost.gflops / 1e9,
+                     bytes / (cost.upload_bytes_per_s > 0 ? cost.upload_bytes_per_s : memory_bytes_per_s));
         together += 1 / alone;
         if (device < setting.shares.size()) {
             slowest = std::max(slowest, cost.fixed_s + alone * setting.shares[device]);
@@ -72,15 +73,16 @@ double sample_s(double execution_s) {
 
 Interval size_s(const Plan& plan, const Shape& shape, std::vector<Setting>& settings,
                 const std::vector<DeviceCost>& costs) {
+    const Demand demand = kind_of(plan).demand(plan, shape);
     double once_s = 0;
     double round_s = 0;
     for (Setting& setting : settings) {
         setting.shape = shape;
-        const double seconds = execution_s(setting, costs, plan.precision);
+        const double seconds = execution_s(setting, costs, demand);
         once_s += seconds;
         round_s += sample_s(seconds);
     }
-    const double best_s = execution_s({.shape = shape}, costs, plan.precision);
+    const double best_s = execution_s({.shape = shape}, costs, demand);
     double budget_s = plan.budget_s;
     if (plan.goal == Goal::find) {
         // A search stays near the shares at which the devices finish together.
@@ -108,6 +110,9 @@ Shape shape_of_files(const Plan& plan) {
         return transposed ? MatrixInfo{info.columns, info.rows} : info;
     };
     const MatrixInfo a = operand(plan.a_file, plan.transpose_a);
+    if (kind_of(plan).dimensions < 3) {
+        return {a.columns, a.columns, a.columns};
+    }
     const MatrixInfo b = operand(plan.b_file, plan.transpose_b);
     if (a.columns != b.rows) {
         throw InputError(fmt::format("A has {} columns, but B has {} rows", a.columns, b.rows));
@@ -119,12 +124,12 @@ Shape shape_of_files(const Plan& plan) {
 
 KnownCosts costs_of(const Run& run) {
     KnownCosts known;
-    double most_flops = 0;
+    double largest = 0;
     for (const Study& study : run.studies) {
-        if (!study.model || gemm_flops(study.shape) < most_flops) {
+        if (!study.model || volume(study.shape) < largest) {
             continue;
         }
-        most_flops = gemm_flops(study.shape);
+        largest = volume(study.shape);
         const std::vector<DeviceCost>& costs = study.model->devices;
         for (std::size_t device = 0; device < std::min(costs.size(), run.plan.devices.size()); ++device) {
             if (costs[device].gflops > 0) {
@@ -158,6 +163,7 @@ Estimate estimate(Plan plan, const Hardware& hardware, const KnownCosts& known) 
     if (!plan.a_file.empty()) {
         plan.sizes = {shape_of_files(plan)};
     }
+    plan = fitted(std::move(plan));
     Estimate result{.points = count_points(plan), .seconds = {1, 2}, .calibrated = true};
     std::vector<DeviceCost> costs;
     for (const std::string& id : plan.devices) {

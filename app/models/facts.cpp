@@ -24,7 +24,7 @@ void append(std::string& list, const std::string& item, const char* joint = ", "
 
 Section work_facts(const std::string& device, const DeviceWork& work) {
     Section section{device};
-    if (work.share == 0) {
+    if (work.share == 0 && work.finish_s == 0) {
         add_fact(section, "Did", "nothing");
         return section;
     }
@@ -50,7 +50,7 @@ Section work_facts(const std::string& device, const DeviceWork& work) {
     }
     add_fact(section, "Clock", work.clock_mhz ? fmt::format("{:.0f} MHz", *work.clock_mhz) : "");
     add_fact(section, "Power", work.power_w ? fmt::format("{:.0f} W", *work.power_w) : "");
-    add_fact(section, "Energy", work.energy_j ? fmt::format("{:.3g} J a product", *work.energy_j) : "");
+    add_fact(section, "Energy", work.energy_j ? fmt::format("{:.3g} J an execution", *work.energy_j) : "");
     return section;
 }
 
@@ -70,7 +70,7 @@ void add_timing(Section& section, const Run& run, const Point& point, const Timi
     }
     const Study* study = analysis::study_of(run, point.setting.shape);
     const auto share = share_of(point);
-    if (study != nullptr && study->model && share && point.setting.strategy == Strategy::static_split) {
+    if (study != nullptr && study->model && analysis::is_modelled(run.plan, point.setting) && share) {
         if (const auto predicted = analysis::predict(*study->model, *share)) {
             add_fact(section, "Predicted",
                      fmt::format("{} ({:+.0f}%)", format_seconds(*predicted),

@@ -24,6 +24,8 @@ Chart describe_view(const RunList& runs, const ChartOptions& options) {
         break;
     case View::chunks:
         return describe_chunks(runs, options, metric);
+    case View::blocks:
+        return describe_blocks(runs, options, metric);
     case View::heat_map:
         return describe_heat_map({runs.front()}, options, metric);
     case View::sizes:
@@ -48,6 +50,9 @@ View default_view(const RunList& runs) {
              return point.setting.strategy == Strategy::dynamic;
          }).empty()) {
         return View::chunks;
+    }
+    if (std::ranges::any_of(runs, [](const Run* run) { return run->plan.blocks.size() > 1; })) {
+        return View::blocks;
     }
     const auto any = sizes_with(runs, [](const Point&) { return true; });
     const auto shared = sizes_with(runs, [](const Point& point) { return point.setting.shares.size() > 1; });

@@ -13,6 +13,7 @@ enum class View {
     best_share, ///< The best share against the size.
     timeline,   ///< What each device did during one point.
     reuse,      ///< Products that share one uploaded operand.
+    blocks,     ///< The best share of each block size, for each size and method.
 };
 
 enum class Scale { automatic, linear, log };

@@ -123,7 +123,7 @@ Chart describe_heat_map(const RunList& runs, const ChartOptions& options, Metric
     for (const auto& [shape, row] : rows) {
         sizes.push_back(shape);
     }
-    std::ranges::stable_sort(sizes, {}, gemm_flops);
+    std::ranges::stable_sort(sizes, {}, volume);
 
     Chart chart = start_chart(runs, "Size against share", metric);
     sizes = sizes_to_draw(chart, std::move(sizes), {}, 400);

@@ -25,7 +25,7 @@ const Study* reuse_study(const Run& run, const ChartOptions& options) {
     for (const Study& study : run.studies) {
         if (study.reuse && !study.reuse->steps.empty() &&
             options.only_size.value_or(study.shape) == study.shape &&
-            (chosen == nullptr || gemm_flops(study.shape) > gemm_flops(chosen->shape))) {
+            (chosen == nullptr || volume(study.shape) > volume(chosen->shape))) {
             chosen = &study;
         }
     }

@@ -33,6 +33,7 @@ public:
         }
         chart_.x = share_axis(*runs_.front());
         place_columns();
+        list_variants();
         name_colours();
         for (int position = 0; position < std::ssize(runs_); ++position) {
             add_run(ChartedRun(runs_, position, chart_.metric));
@@ -62,18 +63,63 @@ private:
 
     void place_columns() {
         double x = 1;
-        for (const Strategy strategy : {Strategy::dynamic, Strategy::plain, Strategy::cublasxt}) {
+        for (const Strategy strategy : all_values<Strategy>()) {
             const auto has = [&](const Run* run) {
                 return std::ranges::any_of(
                     run->points, [&](const Point& point) { return point.setting.strategy == strategy; });
             };
-            if (std::ranges::any_of(runs_, has)) {
+            if (strategy != Strategy::static_split && std::ranges::any_of(runs_, has)) {
                 x += 0.14;
                 columns_[strategy] = x;
                 chart_.x.ticks.push_back({x, std::string(name_of(strategy))});
             }
         }
         chart_.x.range = Range{-0.03, x + (columns_.empty() ? 0.03 : 0.06)};
+    }
+
+    /// Methods and block sizes have colours where there is one size, and otherwise markers while those last.
+    void list_variants() {
+        for (const Run* run : runs_) {
+            for (const Point& point : run->points) {
+                const std::string label = analysis::variant_label(analysis::curve_key(point.setting));
+                if (!label.empty() && std::ranges::count(variants_, label) == 0) {
+                    variants_.push_back(label);
+                }
+            }
+        }
+        if (variants_.size() < 2) {
+            variants_.clear();
+        }
+        fastest_variant_only_ = variants_.size() > (overlays() ? 0 : (sizes_.size() == 1 ? 8 : 5));
+        if (fastest_variant_only_) {
+            add_remark(chart_, "Each size is drawn with its fastest method and block size");
+        }
+    }
+
+    bool colours_variants() const {
+        return !variants_.empty() && !fastest_variant_only_ && sizes_.size() == 1;
+    }
+
+    /// Nothing for a variant that is left out.
+    std::optional<Series> series_for(const ChartedRun& charted, const analysis::CurveKey& key,
+                                     Series series) {
+        const std::string label = analysis::variant_label(key);
+        const auto index = std::ranges::find(variants_, label) - variants_.begin();
+        if (index == std::ssize(variants_)) {
+            series.style.colour = colours_variants() ? ink_colour : series.style.colour;
+            return series;
+        }
+        if (fastest_variant_only_) {
+            const Point* best = charted.best(key.shape);
+            const bool won =
+                best != nullptr && best->setting.method == key.method && best->setting.block == key.block;
+            return won ? std::optional(series) : std::nullopt;
+        }
+        series.style.marker = nth_marker(index);
+        series.style.colour = colours_variants() ? static_cast<int>(index) : series.style.colour;
+        add_key(chart_, printable(label),
+                colours_variants() ? series.style : Style{ink_colour, Line::none, series.style.marker});
+        return series;
     }
 
     /// One run has a colour for each size. Several have one each, and their markers tell the sizes apart.
@@ -89,10 +135,15 @@ private:
             chart_.legend.push_back({run_title(runs_, position) + (is_drawn ? "" : " (other sizes)"),
                                      blank_series(position, 0).style});
         }
+        if (colours_variants()) {
+            add_remark(chart_, "Size " + format_shape(sizes_.front()));
+            return;
+        }
         for (std::size_t size = 0; size < sizes_.size(); ++size) {
-            const Style marker{ink_colour, Line::none, nth_marker(size)};
-            add_key(chart_, "size " + format_shape(sizes_[size]),
-                    overlays() ? marker : blank_series(0, size).style);
+            Style style =
+                overlays() ? Style{ink_colour, Line::none, nth_marker(size)} : blank_series(0, size).style;
+            style.marker = variants_.empty() || fastest_variant_only_ ? style.marker : Marker::none;
+            add_key(chart_, "size " + format_shape(sizes_[size]), style);
         }
     }
 
@@ -103,12 +154,15 @@ private:
             add_prediction(charted, sizes_[size], blank.style.colour);
             for (const analysis::Curve& curve : curves) {
                 if (curve.key.shape == sizes_[size]) {
-                    add_curve(charted, curve, blank);
+                    if (const auto series = series_for(charted, curve.key, blank)) {
+                        add_curve(charted, curve, *series);
+                    }
                 }
             }
             const Point* best = charted.best(sizes_[size]);
             if (const auto x = best != nullptr ? place_of(*best) : std::nullopt) {
-                mark_optimum(chart_, charted.sample(*best, *x), blank.style.colour);
+                mark_optimum(chart_, charted.sample(*best, *x),
+                             colours_variants() ? ink_colour : blank.style.colour);
             }
         }
     }
@@ -171,6 +225,8 @@ private:
     Chart chart_;
     std::vector<Shape> sizes_;
     std::map<Strategy, double> columns_;
+    std::vector<std::string> variants_; ///< Empty unless there are several.
+    bool fastest_variant_only_ = false;
 };
 
 } // namespace

@@ -18,6 +18,11 @@ Axis size_axis(const RunList& runs) {
     const bool cubes = std::ranges::all_of(
         sizes, [](const Shape& shape) { return shape.m == shape.n && shape.n == shape.k; });
     Axis axis{.title = cubes ? "Size (M = N = K)" : "Size (side of the cube with as much work)"};
+    if (sizes.front().k == 0) {
+        const bool squares =
+            std::ranges::all_of(sizes, [](const Shape& shape) { return shape.n == 0 || shape.n == shape.m; });
+        axis.title = squares ? "Size" : "Size (side of the square with as many elements)";
+    }
     // Sizes that grow by a factor have their middle one far below the middle of the range.
     const double first = analysis::side_of(sizes.front());
     const double last = analysis::side_of(sizes.back());

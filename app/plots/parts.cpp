@@ -4,6 +4,8 @@
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/core.h>
 
@@ -55,8 +57,10 @@ std::string conditions_of(const Run& run) {
     if (!run.hardware) {
         return run.source.empty() ? "Imported" : "Imported from " + run.source;
     }
-    std::string text = fmt::format("{}, {}, {} memory", run.plan.workload, name_of(run.plan.precision),
-                                   name_of(run.plan.memory));
+    const std::string parameters = format_parameters(run.plan);
+    std::string text = fmt::format("{}{}, {}, {} memory", run.plan.workload,
+                                   parameters.empty() ? "" : " (" + parameters + ")",
+                                   name_of(run.plan.precision), name_of(run.plan.memory));
     const char* joint = ", on ";
     for (const std::string& id : run.plan.devices) {
         text += std::exchange(joint, " + ") + device_name(run, id);
@@ -100,7 +104,8 @@ std::optional<double> ChartedRun::value(const Shape& shape, double seconds) cons
         return seconds;
     }
     if (fastest == nullptr || !fastest->timing) {
-        return metric_ == Metric::gflops ? std::optional(gemm_flops(shape) / seconds / 1e9) : std::nullopt;
+        return metric_ == Metric::gflops ? std::optional(flops_of(run_->plan, shape) / seconds / 1e9)
+                                         : std::nullopt;
     }
     const double relative = seconds / fastest->timing->median_s;
     return metric_ == Metric::relative ? relative : fastest->timing->gflops / relative;
@@ -285,7 +290,7 @@ std::vector<Shape> sizes_with(const RunList& runs, bool (*wanted)(const Point&))
         }
     }
     std::vector<Shape> sizes(distinct.begin(), distinct.end());
-    std::ranges::stable_sort(sizes, {}, gemm_flops);
+    std::ranges::stable_sort(sizes, {}, volume);
     return sizes;
 }
 

@@ -70,6 +70,7 @@ std::vector<Shape> sizes_with(const RunList& runs, bool (*wanted)(const Point&))
 
 Chart describe_shares(const RunList& runs, const ChartOptions& options, Metric metric);
 Chart describe_chunks(const RunList& runs, const ChartOptions& options, Metric metric);
+Chart describe_blocks(const RunList& runs, const ChartOptions& options, Metric metric);
 Chart describe_heat_map(const RunList& runs, const ChartOptions& options, Metric metric);
 Chart describe_sizes(const RunList& runs, const ChartOptions& options, Metric metric);
 Chart describe_best_share(const RunList& runs);

@@ -5,6 +5,7 @@
 #include "app/views/widgets.hpp"
 #include "engine/analysis/curves.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -41,7 +42,8 @@ View planned_view(const Plan& plan) {
 ChartPanel::ChartPanel(QMenu* export_menu)
     : measure_action(new QAction("&Measure by clicking", this)), log_action(new QAction("&Log axis", this)),
       reset_zoom_action(new QAction("Reset &zoom", this)),
-      tabs_(flat_tabs({"Shares", "Chunks", "Heat map", "Sizes", "Best share", "Timeline", "Reuse"})),
+      tabs_(
+          flat_tabs({"Shares", "Chunks", "Heat map", "Sizes", "Best share", "Timeline", "Reuse", "Blocks"})),
       metric_(new QComboBox), size_(new QComboBox), predictions_(new QCheckBox("Predictions")),
       chart_(new plots::ChartWidget) {
     tabs_->setObjectName("views");
@@ -90,6 +92,7 @@ ChartPanel::ChartPanel(QMenu* export_menu)
     layout->setContentsMargins({});
     layout->addWidget(frame);
     connect_controls();
+    offer_views({});
 }
 
 void ChartPanel::connect_controls() {
@@ -120,6 +123,16 @@ View ChartPanel::view() const {
     return static_cast<View>(tabs_->currentIndex());
 }
 
+void ChartPanel::offer_views(const Plan& plan) {
+    const WorkloadKind* known = find_kind(plan.workload);
+    const WorkloadKind& kind = known != nullptr ? *known : workload_kinds().front();
+    for (const auto& [view, option] :
+         {std::pair{View::chunks, "chunks"}, {View::reuse, "reuse"}, {View::blocks, "blocks"}}) {
+        tabs_->setTabVisible(static_cast<int>(view), takes_option(kind, option));
+        view_actions[static_cast<int>(view)]->setVisible(takes_option(kind, option));
+    }
+}
+
 void ChartPanel::set_run(const Run* run, bool is_different) {
     run_ = run;
     if (is_different) {
@@ -129,6 +142,7 @@ void ChartPanel::set_run(const Run* run, bool is_different) {
         chart_->reset_zoom();
         if (run != nullptr) {
             const QSignalBlocker quiet(tabs_);
+            offer_views(run->plan);
             tabs_->setCurrentIndex(static_cast<int>(
                 run->status == RunStatus::running ? planned_view(run->plan) : plots::default_view({run})));
         }
@@ -177,9 +191,10 @@ void ChartPanel::change_axes() {
 
 void ChartPanel::redraw() {
     const View shown = view();
-    const bool has_metric =
-        shown == View::shares || shown == View::chunks || shown == View::heat_map || shown == View::sizes;
-    const bool has_size = shown == View::shares || shown == View::chunks || shown == View::reuse;
+    const bool has_metric = shown == View::shares || shown == View::chunks || shown == View::blocks ||
+                            shown == View::heat_map || shown == View::sizes;
+    const bool has_size =
+        shown == View::shares || shown == View::chunks || shown == View::blocks || shown == View::reuse;
     plots::ChartOptions options = options_[shown];
     options.view = shown;
     options.point = selected_;

@@ -42,6 +42,8 @@ public:
 
 private:
     void connect_controls();
+    /// Hides the views that the workload has no data for.
+    void offer_views(const Plan& plan);
     void list_sizes();
     void redraw();
     void change_axes();

@@ -44,6 +44,9 @@ void FieldForm::label_folds() {
     for (QToolButton* fold : folds_) {
         const auto changed = std::ranges::count_if(
             entries_, [&](const Entry& entry) { return entry.fold == fold && entry.changed; });
+        const bool any = std::ranges::any_of(
+            entries_, [&](const Entry& entry) { return entry.fold == fold && entry.shown; });
+        fold->setVisible(any);
         fold->setText((fold->isChecked() ? "▾ " : "▸ ") + fold->accessibleName() +
                       (changed > 0 && !fold->isChecked() ? QString(" (%1 set)").arg(changed) : QString()));
     }
@@ -68,9 +71,9 @@ void FieldForm::add(const Field& field, QWidget* editor, Show show, Read read) {
                         std::move(show), std::move(read)});
 }
 
-void FieldForm::add_text(const Field& field, const QString& hint,
-                         std::function<std::string(const Plan&)> show,
-                         std::function<void(Plan&, const std::string&)> read, Browse browse) {
+QLineEdit* FieldForm::add_text(const Field& field, const QString& hint,
+                               std::function<std::string(const Plan&)> show,
+                               std::function<void(Plan&, const std::string&)> read, Browse browse) {
     auto* line = new QLineEdit;
     line->setPlaceholderText(hint);
     line->setMaxLength(1 << 20);
@@ -94,6 +97,7 @@ void FieldForm::add_text(const Field& field, const QString& hint,
                 read(plan, text.toStdString());
             }
         });
+    return line;
 }
 
 void FieldForm::add_choice(const Field& field, const QStringList& choices,
@@ -146,6 +150,7 @@ void FieldForm::edit() {
             fault = sentence(error.what());
             sound = false;
         }
+        entry.shown = applies;
         entry.changed = plan != before;
         if (!fault.isEmpty() && entry.fold != nullptr) {
             entry.fold->setChecked(true);
@@ -155,7 +160,8 @@ void FieldForm::edit() {
         entry.form->setRowVisible(entry.fault, !fault.isEmpty());
     }
     label_folds();
-    plan_ = sound ? std::optional(plan) : std::nullopt;
+    draft_ = std::move(plan);
+    sound_ = sound;
     emit edited();
 }
 

@@ -9,6 +9,7 @@
 
 class QFormLayout;
 class QLabel;
+class QLineEdit;
 class QToolButton;
 class QVBoxLayout;
 
@@ -37,15 +38,17 @@ public:
     /// Call `edit` when the editor changes.
     void add(const Field& field, QWidget* editor, Show show, Read read);
     /// An empty text leaves the plan's default, which `hint` describes.
-    void add_text(const Field& field, const QString& hint, std::function<std::string(const Plan&)> show,
-                  std::function<void(Plan&, const std::string&)> read, Browse browse = Browse::none);
+    QLineEdit* add_text(const Field& field, const QString& hint, std::function<std::string(const Plan&)> show,
+                        std::function<void(Plan&, const std::string&)> read, Browse browse = Browse::none);
     void add_choice(const Field& field, const QStringList& choices, std::function<int(const Plan&)> show,
                     std::function<void(Plan&, int)> read);
     void add_switch(const Field& field, const QString& text, bool Plan::*member);
 
     void set_plan(const Plan& plan);
     /// Absent while a field is faulty.
-    [[nodiscard]] const std::optional<Plan>& plan() const { return plan_; }
+    [[nodiscard]] std::optional<Plan> plan() const { return sound_ ? std::optional(draft_) : std::nullopt; }
+    /// With defaults in place of what is faulty.
+    [[nodiscard]] const Plan& draft() const { return draft_; }
 
     void edit();
 
@@ -61,6 +64,7 @@ private:
         QToolButton* fold; ///< Null for a field that is always on show.
         Show show;
         Read read;
+        bool shown = true;
         bool changed = false; ///< From the default.
     };
     void label_folds();
@@ -70,7 +74,8 @@ private:
     QFormLayout* form_ = nullptr;
     std::vector<QToolButton*> folds_;
     std::vector<Entry> entries_;
-    std::optional<Plan> plan_;
+    Plan draft_;
+    bool sound_ = false;
     bool showing_ = false;
 };
 

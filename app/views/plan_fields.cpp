@@ -1,16 +1,13 @@
 #include "app/views/plan_fields.hpp"
 
+#include "app/views/check_boxes.hpp"
 #include "app/views/device_list.hpp"
 #include "app/views/field_form.hpp"
+#include "app/views/workload_fields.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
 #include "engine/plan/parse.hpp"
-#include "engine/plan/workloads/kind.hpp"
-#include "engine/types/input_error.hpp"
-
-#include <QCheckBox>
-#include <QGridLayout>
 
 #include <fmt/core.h>
 
@@ -60,44 +57,6 @@ void add_enum(FieldForm& form, const Field& field, Enum Plan::*member) {
         [=](Plan& plan, int index) { plan.*member = static_cast<Enum>(index); });
 }
 
-/// A check box for each value, in the order of `tips`.
-template <class Enum>
-void add_enum_set(FieldForm& form, const Field& field, std::vector<Enum> Plan::*member,
-                  const QStringList& tips) {
-    auto* group = new QWidget;
-    auto* grid = new QGridLayout(group);
-    grid->setContentsMargins(0, 2, 0, 2);
-    grid->setSpacing(4);
-    std::vector<std::pair<Enum, QCheckBox*>> boxes;
-    for (const Enum value : all_values<Enum>()) {
-        const int index = static_cast<int>(value);
-        auto* box = new QCheckBox(QString::fromStdString(std::string(name_of(value))));
-        box->setObjectName(box->text());
-        box->setToolTip(tips.value(index));
-        grid->addWidget(box, index / 2, index % 2);
-        QObject::connect(box, &QCheckBox::toggled, &form, &FieldForm::edit);
-        boxes.emplace_back(value, box);
-    }
-    form.add(
-        field, group,
-        [=](const Plan& plan) {
-            for (const auto& [value, box] : boxes) {
-                box->setChecked(std::ranges::count(plan.*member, value) > 0);
-            }
-        },
-        [=](Plan& plan) {
-            (plan.*member).clear();
-            for (const auto& [value, box] : boxes) {
-                if (box->isChecked()) {
-                    (plan.*member).push_back(value);
-                }
-            }
-            if ((plan.*member).empty()) {
-                throw InputError("tick at least one");
-            }
-        });
-}
-
 void add_devices(FieldForm& form, DeviceList* devices) {
     QObject::connect(devices, &DeviceList::changed, &form, &FieldForm::edit);
     form.add(
@@ -108,24 +67,13 @@ void add_devices(FieldForm& form, DeviceList* devices) {
 void add_common_fields(FieldForm& form) {
     add_string(form, {"name", "Name", "What the Runs page and the charts call this run."}, "optional",
                &Plan::name, FieldForm::Browse::none);
-    form.add_text(
-        {"sizes", "Sizes",
-         "Separated by commas: 1024, 4096x1024x512 (M x N x K), ranges such as 1020:1029 or 512:4096:512, or "
-         "@file."},
-        "such as 1024,2048", [](const Plan& plan) { return spell_sizes(plan.sizes); },
-        [](Plan& plan, const std::string& text) { plan.sizes = parse_sizes(text); });
-    add_enum(form,
-             {"precision", "Precision", "f32 means IEEE single precision; tf32 is a precision of its own."},
-             &Plan::precision);
+    add_workload_fields(form);
     add_enum(form,
              {"memory", "Memory",
               "Where the operands start: pinned or ordinary (pageable) host memory, or already on the device "
               "(resident)."},
              &Plan::memory);
-    add_enum_set(form, {"strategies", "Strategies"}, &Plan::strategies,
-                 {"Fixed shares, with transfers and computing overlapped",
-                  "Devices take chunks from a shared queue", "Baseline: copy, multiply, copy",
-                  "Baseline: cuBLASXt at its best tile size (CUDA only)"});
+    add_strategy_fields(form);
     form.add_text(
         {"shares", "Shares",
          "Such as 0,90%,15/16,1. For three devices or more, one fraction for each: 0.1:0.6:0.3. Find chooses "
@@ -170,8 +118,9 @@ void add_sampling_fields(FieldForm& form) {
         {"seed", "Seed", "Of the random operands."}, QString::number(Plan().seed),
         [](const Plan& plan) { return std::to_string(plan.seed); },
         [](Plan& plan, const std::string& text) { plan.seed = parse_seed(text); });
-    form.add_switch({"reuse", {}, "How many products on one uploaded operand repay the upload."},
-                    "Also measure reuse", &Plan::reuse);
+    form.add_switch(
+        {"reuse", {}, "How many products on one uploaded operand repay the upload.", with_option("reuse")},
+        "Also measure reuse", &Plan::reuse);
 }
 
 void add_limits(FieldForm& form) {
@@ -189,41 +138,33 @@ void add_limits(FieldForm& form) {
 void add_resource_fields(FieldForm& form) {
     form.begin_fold("Resources");
     add_limits(form);
-    add_enum_set(form, {"launch-orders", "Launch order", "Tick both to compare them."}, &Plan::launch_orders,
-                 {"Start the devices in the order of the list", "Start the last device first"});
+    add_check_boxes(
+        form, {"launch-orders", "Launch order", "Tick both to compare them."},
+        {enum_box(&Plan::launch_orders, LaunchOrder::listed, "Start the devices in the order of the list"),
+         enum_box(&Plan::launch_orders, LaunchOrder::reversed, "Start the last device first")},
+        [](Plan& plan) { plan.launch_orders.clear(); });
 }
 
 void add_transposes(FieldForm& form) {
-    form.add_switch({"transpose-a"}, "Transpose A", &Plan::transpose_a);
-    form.add_switch({"transpose-b"}, "Transpose B", &Plan::transpose_b);
+    form.add_switch({"transpose-a", {}, {}, with_option("transpose_a")}, "Transpose A", &Plan::transpose_a);
+    form.add_switch({"transpose-b", {}, {}, with_option("transpose_b")}, "Transpose B", &Plan::transpose_b);
 }
 
 void add_operand_fields(FieldForm& form) {
     form.begin_fold("Operands");
-    std::vector<std::string> workloads;
-    for (const WorkloadKind& kind : workload_kinds()) {
-        workloads.push_back(kind.name);
-    }
-    QStringList names;
-    for (const std::string& name : workloads) {
-        names << QString::fromStdString(name);
-    }
-    form.add_choice(
-        {"workload", "Workload"}, names,
-        [names](const Plan& plan) {
-            return static_cast<int>(names.indexOf(QString::fromStdString(plan.workload)));
-        },
-        [workloads](Plan& plan, int index) { plan.workload = workloads[index]; });
-    const QString own =
-        "Your own matrix, as .npy or Matrix Market. The two files set the size, in place of Sizes.";
-    add_string(form, {"a-file", "File of A", own}, "random", &Plan::a_file, FieldForm::Browse::open);
-    add_string(form, {"b-file", "File of B", own}, "random", &Plan::b_file, FieldForm::Browse::open);
+    const QString own = "Your own matrix, as .npy or Matrix Market. Files set the size, in place of Sizes.";
+    add_string(form, {"a-file", "File of A", own, with_option("a")}, "random", &Plan::a_file,
+               FieldForm::Browse::open);
+    add_string(form, {"b-file", "File of B", own, with_option("b")}, "random", &Plan::b_file,
+               FieldForm::Browse::open);
     add_transposes(form);
-    add_number(form, {"alpha", "Alpha", "C = alpha A B + beta C"}, &Plan::alpha);
-    add_number(form, {"beta", "Beta", "C = alpha A B + beta C"}, &Plan::beta);
+    add_number(form, {"alpha", "Alpha", "C = alpha A B + beta C", with_option("alpha")}, &Plan::alpha);
+    add_number(form, {"beta", "Beta", "C = alpha A B + beta C", with_option("beta")}, &Plan::beta);
     for (const auto& [name, member] :
          {std::pair{"lda", &Plan::lda}, {"ldb", &Plan::ldb}, {"ldc", &Plan::ldc}}) {
-        add_integer(form, {name, name, "The leading dimension: elements from one stored row to the next."},
+        add_integer(form,
+                    {name, name, "The leading dimension: elements from one stored row to the next.",
+                     with_option(name)},
                     "no padding", member, 0, limits::dimension);
     }
 }
@@ -243,7 +184,7 @@ void add_multiply_fields(FieldForm& form, DeviceList* devices) {
     add_string(form, {"b-file", "File of B"}, {}, &Plan::b_file, FieldForm::Browse::open);
     add_string(form, {"output-file", "Write C to", "An existing file is replaced."}, {}, &Plan::output_file,
                FieldForm::Browse::save);
-    add_enum(form, {"precision", "Precision"}, &Plan::precision);
+    add_precision(form);
     form.add_text(
         {"share", "Share", "Such as 75%, or one fraction for each device: 0.1:0.6:0.3."},
         "the best that stored runs have found", [](const Plan& plan) { return spell_shares(plan.shares); },

@@ -3,6 +3,7 @@
 #include "engine/plan/expand.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/core.h>
 
@@ -143,7 +144,7 @@ void pageable_against_peers(Lab& lab) {
 
 void precisions_against_peers(Lab& lab) {
     const auto info = std::ranges::find(lab.hardware().devices, lab.device(), &DeviceInfo::id);
-    for (const Precision precision : all_values<Precision>()) {
+    for (const Precision precision : kinds::gemm().precisions) {
         Plan plan = lab.plan(lab.sizes("128,256,512,1024,2048,4096,8192").back());
         plan.precision = precision;
         plan.budget_s = 0.5;

@@ -28,7 +28,10 @@ std::optional<int> sole_device(const Point& point) {
     const std::size_t devices = planned.empty() ? point.work.size() : planned.size();
     std::optional<int> sole;
     for (std::size_t device = 0; device < devices; ++device) {
-        if ((planned.empty() ? point.work[device].share : planned[device]) > 0) {
+        // A method may give a device work that the share does not count, such as a factorization's panels.
+        const bool helps =
+            !point.setting.method.empty() && device < point.work.size() && point.work[device].finish_s > 0;
+        if (helps || (planned.empty() ? point.work[device].share : planned[device]) > 0) {
             if (sole) {
                 return std::nullopt;
             }
@@ -47,7 +50,7 @@ std::vector<Shape> sizes_of(std::span<const Point> points) {
 }
 
 CurveKey curve_key(const Setting& setting) {
-    return {setting.shape, setting.strategy, setting.order, setting.series};
+    return {setting.shape, setting.strategy, setting.order, setting.series, setting.method, setting.block};
 }
 
 std::vector<Curve> curves_of(std::span<const Point> points) {
@@ -84,7 +87,14 @@ std::string curve_label(const CurveKey& key) {
     if (!key.series.empty()) {
         label.append(" ").append(key.series);
     }
+    if (const std::string variant = variant_label(key); !variant.empty()) {
+        label.append(" ").append(variant);
+    }
     return label;
+}
+
+std::string variant_label(const CurveKey& key) {
+    return format_setting({.method = key.method, .block = key.block});
 }
 
 const Point* point_with_id(std::span<const Point> points, int id) {

@@ -6,7 +6,7 @@
 
 namespace splitpoint::analysis {
 
-/// `plain` and `cublasxt`: drawn and compared beside our points, but never the best split.
+/// A baseline is drawn and compared beside our points, but never the best split.
 bool is_baseline(Strategy strategy);
 
 /// The position in Plan::devices of the device that does all of the point's work, if one does.
@@ -20,6 +20,8 @@ struct CurveKey {
     Strategy strategy = Strategy::static_split;
     LaunchOrder order = LaunchOrder::listed;
     std::string series;
+    std::string method;
+    int block = 0;
 
     bool operator==(const CurveKey&) const = default;
     // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of the generated comparison for a pointer.
@@ -35,7 +37,7 @@ struct Curve {
     std::vector<const Point*> points;
 };
 
-/// By rising work, then strategy, launch order and series.
+/// By rising work, then strategy, launch order, series, method and block size.
 std::vector<Curve> curves_of(std::span<const Point> points);
 
 /// The usable point with the lowest median; null if there is none.
@@ -43,6 +45,9 @@ const Point* fastest_point(const Curve& curve);
 
 /// "1024", "1024 dynamic", "4096x1024x512 reversed", "16 gpu_unified"
 std::string curve_label(const CurveKey& key);
+
+/// "squaring", "cpu-panels, block 256"; empty for a workload without methods or blocks.
+std::string variant_label(const CurveKey& key);
 
 /// Null if the points have no such id.
 const Point* point_with_id(std::span<const Point> points, int id);

@@ -2,6 +2,7 @@
 
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <fmt/format.h>
 
@@ -94,10 +95,7 @@ void note_settings(DifferenceList& list, const Plan& before, const Plan& after) 
     list.note("threads", before, after,
               [](const Plan& plan) { return plan.threads > 0 ? std::to_string(plan.threads) : "automatic"; });
     list.note("memory mode", name_of(before.memory), name_of(after.memory));
-    list.note("operation", before, after, [](const Plan& plan) {
-        return fmt::format("C = {} A{} B{} + {} C", plan.alpha, plan.transpose_a ? "'" : "",
-                           plan.transpose_b ? "'" : "", plan.beta);
-    });
+    list.note("operation", before, after, format_operation);
 }
 
 /// What only a run with its whole plan can say; a CSV export leaves these out.
@@ -110,7 +108,8 @@ void note_rare_settings(DifferenceList& list, const Plan& before, const Plan& af
         return packed ? "packed" : fmt::format("{}, {}, {}", plan.lda, plan.ldb, plan.ldc);
     });
     list.note("operands", before, after, [](const Plan& plan) {
-        return plan.a_file.empty() ? "random" : plan.a_file + " and " + plan.b_file;
+        return plan.a_file.empty() ? "random"
+                                   : plan.a_file + (plan.b_file.empty() ? "" : " and " + plan.b_file);
     });
 }
 

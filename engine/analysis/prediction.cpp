@@ -3,6 +3,8 @@
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/sizes.hpp"
 #include "engine/analysis/statistics.hpp"
+#include "engine/plan/expand.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,12 +13,12 @@ namespace splitpoint::analysis {
 namespace {
 
 std::optional<double> median_error(const Run& run, const std::map<Shape, const Model*>& models) {
+
     std::vector<double> errors;
     for (const Point& point : run.points) {
         const Setting& setting = point.setting;
         const auto model = models.find(setting.shape);
-        if (model == models.end() || !is_usable(point) || setting.strategy != Strategy::static_split ||
-            setting.shares.size() != 2) {
+        if (model == models.end() || !is_usable(point) || !is_modelled(run.plan, setting)) {
             continue;
         }
         if (const std::optional<double> seconds = predict(*model->second, setting.shares[1])) {
@@ -27,6 +29,12 @@ std::optional<double> median_error(const Run& run, const std::map<Shape, const M
 }
 
 } // namespace
+
+bool is_modelled(const Plan& plan, const Setting& setting) {
+    const Setting first = find_kind(plan.workload) == nullptr ? Setting{} : variants_for(plan, {}).front();
+    return setting.strategy == Strategy::static_split && setting.shares.size() == 2 &&
+           setting.method == first.method && setting.block == first.block;
+}
 
 std::optional<double> predict(const Model& model, double share) {
     const auto above = std::ranges::lower_bound(model.curve, share, {}, &Prediction::share);

@@ -4,6 +4,9 @@
 
 namespace splitpoint::analysis {
 
+/// Models describe static splits between two devices, by the plan's first method and block size.
+bool is_modelled(const Plan& plan, const Setting& setting);
+
 /// Seconds at this share; absent outside the model's curve.
 std::optional<double> predict(const Model& model, double share);
 

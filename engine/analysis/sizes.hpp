@@ -12,8 +12,8 @@ using PointList = std::vector<const Point*>;
 
 struct ByWork {
     bool operator()(const Shape& left, const Shape& right) const {
-        const double less = gemm_flops(left);
-        const double more = gemm_flops(right);
+        const double less = volume(left);
+        const double more = volume(right);
         return less != more ? less < more : left < right;
     }
 };

@@ -5,6 +5,7 @@
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/core.h>
 
@@ -92,17 +93,17 @@ bool are_neighbours(const Shape& left, const Shape& right) {
     return near(left.m, right.m) && near(left.n, right.n) && near(left.k, right.k);
 }
 
-std::optional<double> rate_jump(const Point& before, const Point& after) {
+std::optional<double> rate_jump(const Plan& plan, const Point& before, const Point& after) {
     if (!is_usable(before) || !is_usable(after) ||
         !are_neighbours(before.setting.shape, after.setting.shape)) {
         return std::nullopt;
     }
-    const double more_work = gemm_flops(after.setting.shape) / gemm_flops(before.setting.shape);
+    const double more_work = flops_of(plan, after.setting.shape) / flops_of(plan, before.setting.shape);
     const Ratio time = ratio_of(measured(before), measured(after));
     const double jump = time.value * more_work;
     const bool within_noise =
         time.interval && time.interval->low * more_work <= 1 && time.interval->high * more_work >= 1;
-    if (within_noise || std::max(jump, 1 / jump) < least_cliff) {
+    if (!std::isfinite(jump) || within_noise || std::max(jump, 1 / jump) < least_cliff) {
         return std::nullopt;
     }
     return jump;
@@ -111,8 +112,10 @@ std::optional<double> rate_jump(const Point& before, const Point& after) {
 } // namespace
 
 double side_of(const Shape& shape) {
-    return shape.m == shape.n && shape.n == shape.k ? static_cast<double>(shape.m)
-                                                    : std::cbrt(gemm_flops(shape) / 2);
+    if (shape.k == 0) {
+        return shape.n == 0 ? volume(shape) : std::sqrt(volume(shape));
+    }
+    return shape.m == shape.n && shape.n == shape.k ? static_cast<double>(shape.m) : std::cbrt(volume(shape));
 }
 
 std::vector<Trend> trends_of(const Run& run) {
@@ -197,7 +200,7 @@ std::vector<Cliff> cliffs_of(const Run& run) {
         for (std::size_t index = 1; index < trend.points.size(); ++index) {
             const Point* before = trend.points[index - 1];
             const Point* after = trend.points[index];
-            const std::optional<double> jump = rate_jump(*before, *after);
+            const std::optional<double> jump = rate_jump(run.plan, *before, *after);
             if (jump && seen.emplace(before, after).second) {
                 cliffs.push_back(
                     {trend.label, before->setting.shape, after->setting.shape, *jump,

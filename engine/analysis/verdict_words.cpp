@@ -1,7 +1,9 @@
 #include "engine/analysis/contest.hpp"
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/wording.hpp"
+#include "engine/plan/baselines.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +12,24 @@
 namespace splitpoint::analysis {
 namespace {
 
-std::string_view baseline_phrase(Strategy strategy) {
-    return strategy == Strategy::plain ? "copy-multiply-copy" : "cuBLASXt";
+std::string_view baseline_phrase(const Plan& plan, Strategy strategy) {
+    const WorkloadKind* kind = find_kind(plan.workload);
+    const bool multiplies_matrices = kind == nullptr || kind->dimensions == 3;
+    return strategy == Strategy::plain && multiplies_matrices ? "copy-multiply-copy"
+                                                              : find_baseline(strategy)->title;
+}
+
+/// " with repeated squaring", " with panels on the CPU and blocks of 256"; empty where there is no choice.
+std::string variant_phrase(const Plan& plan, const Setting& setting) {
+    std::vector<std::string> parts;
+    if (!setting.method.empty()) {
+        const Method* method = find_method(plan, setting.method);
+        parts.push_back(method != nullptr ? method->title : printable(setting.method));
+    }
+    if (setting.block > 0) {
+        parts.push_back(fmt::format("blocks of {}", setting.block));
+    }
+    return parts.empty() ? "" : " with " + listed(parts);
 }
 
 /// Writes the words of one verdict that has a best point.
@@ -41,17 +59,26 @@ public:
         if (contest_.fastest->status == PointStatus::imported) {
             return {"The table holds no samples, so how sure that is cannot be said."};
         }
-        return {certainty(), ties(), unmeasured(), against_baselines()};
+        return {certainty(), ties(), unmeasured(), against_methods(), against_baselines()};
     }
 
 private:
     [[nodiscard]] std::string alone(int device) const { return device_phrase(run_, device) + " alone"; }
-    [[nodiscard]] std::string best_single() const { return alone(verdict_.device.value_or(0)); }
+    [[nodiscard]] std::string variant(const Point& point) const {
+        return variant_phrase(run_.plan, point.setting);
+    }
+    [[nodiscard]] std::string best_single() const {
+        const int device = verdict_.device.value_or(0);
+        const auto point = contest_.alone.find(device);
+        return alone(device) + (point == contest_.alone.end() ? "" : variant(*point->second));
+    }
     [[nodiscard]] std::string best_time() const { return format_seconds(best_.timing.median_s); }
 
     [[nodiscard]] std::string instruction() const {
         const Setting& setting = best_.setting;
-        const char* order = setting.order == LaunchOrder::reversed ? ", in reversed launch order" : "";
+        const std::string order =
+            variant_phrase(run_.plan, setting) +
+            (setting.order == LaunchOrder::reversed ? ", in reversed launch order" : "");
         if (setting.strategy == Strategy::dynamic) {
             return fmt::format("Schedule {} chunks dynamically{}", setting.chunks, order);
         }
@@ -65,7 +92,9 @@ private:
     }
 
     /// A point as the subject of a sentence.
-    [[nodiscard]] std::string subject(const Point& point) const {
+    [[nodiscard]] std::string subject(const Point& point) const { return division(point) + variant(point); }
+
+    [[nodiscard]] std::string division(const Point& point) const {
         const Setting& setting = point.setting;
         if (setting.strategy == Strategy::dynamic) {
             return fmt::format("dynamic scheduling of {} chunks", setting.chunks);
@@ -109,7 +138,7 @@ private:
         if (second == nullptr) {
             return text;
         }
-        const std::string rival = alone(sole_device(*second).value_or(0));
+        const std::string rival = subject(*second);
         if (ties_with(*second, best_.timing)) {
             return fmt::format("{}, or {}, which cannot be told from it", text, rival);
         }
@@ -176,7 +205,9 @@ private:
         for (const Point* point : contest_.candidates) {
             const std::vector<double>& shares = point->setting.shares;
             if (shares.size() == 2 && (shares[1] < range.low || shares[1] > range.high) &&
-                !sole_device(*point) && ties_with(*point, best_.timing)) {
+                point->setting.method == best_.setting.method &&
+                point->setting.block == best_.setting.block && !sole_device(*point) &&
+                ties_with(*point, best_.timing)) {
                 elsewhere.insert(shares[1]);
             }
         }
@@ -208,10 +239,27 @@ private:
         return fmt::format("Not timed alone: {}.", listed(missing));
     }
 
+    /// The best that each other method does, and where.
+    [[nodiscard]] std::string against_methods() const {
+        std::map<std::string, const Point*> fastest;
+        for (const Point* point : contest_.candidates) {
+            if (point->setting.method != best_.setting.method) {
+                keep_faster(fastest[point->setting.method], *point);
+            }
+        }
+        std::vector<std::string> parts;
+        parts.reserve(fastest.size());
+        for (const auto& entry : fastest) {
+            parts.push_back(fmt::format("{} takes {}", subject(*entry.second),
+                                        format_seconds(measured(*entry.second).median_s)));
+        }
+        return parts.empty() ? "" : fmt::format("Against its {}, {}.", best_time(), listed(parts));
+    }
+
     [[nodiscard]] std::string against_baselines() const {
         std::vector<std::string> parts;
         for (const auto& [strategy, gain] : verdict_.baselines) {
-            const std::string_view peer = baseline_phrase(strategy);
+            const std::string_view peer = baseline_phrase(run_.plan, strategy);
             if ((gain.interval && gain.interval->low <= 1 && gain.interval->high >= 1) ||
                 (gain.value < least_gain && gain.value > 1 / least_gain)) {
                 parts.push_back(fmt::format("cannot be told from {}", peer));
@@ -231,12 +279,12 @@ private:
     Ratio gain_;
 };
 
-std::string without_candidates(const Contest& contest) {
+std::string without_candidates(const Contest& contest, const Plan& plan) {
     std::vector<std::string> parts;
     parts.reserve(contest.peers.size());
     for (const auto& [strategy, peer] : contest.peers) {
-        parts.push_back(
-            fmt::format("{} takes {}", baseline_phrase(strategy), format_seconds(measured(*peer).median_s)));
+        parts.push_back(fmt::format("{} takes {}", baseline_phrase(plan, strategy),
+                                    format_seconds(measured(*peer).median_s)));
     }
     return parts.empty() ? "No answer: no point of this size has a time" : "Baselines only: " + listed(parts);
 }
@@ -250,7 +298,7 @@ void put_into_words(Verdict& verdict, const Contest& contest, const Run& run) {
         verdict.sentence = narrator.sentence();
         details = narrator.details();
     } else {
-        verdict.sentence = without_candidates(contest);
+        verdict.sentence = without_candidates(contest, run.plan);
     }
     if (contest.faulty > 0) {
         details.push_back(fmt::format("{} wrong or failed point{} left out.", contest.faulty,

@@ -1,6 +1,7 @@
 #include "engine/formats/columns.hpp"
 
 #include "engine/plan/names.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/format.h>
 
@@ -45,6 +46,12 @@ template <class T>
 Cell stated(R run, P point, T Plan::*option) {
     const bool unknown = point.status == PointStatus::imported && run.plan.*option == Plan{}.*option;
     return unknown ? Cell{} : cell(run.plan.*option);
+}
+
+template <class T>
+Cell if_taken(R run, std::string_view key, T Plan::*option) {
+    const WorkloadKind* kind = find_kind(run.plan.workload);
+    return kind != nullptr && takes_option(*kind, key) ? cell(run.plan.*option) : Cell{};
 }
 
 /// cuBLASXt moves and allocates for itself, out of our sight. And a CSV's totals cannot be handed back to
@@ -166,6 +173,13 @@ constexpr Column all_columns[] = {
     {"started", [](R run, P) { return cell(run.started); }},
     {"run_status", [](R run, P) { return cell(run.status); }},
     {"run_uid", [](R run, P) { return cell(run.uid); }},
+    {"method", [](R, P point) { return cell(point.setting.method); }},
+    {"block", [](R, P point) { return unless_zero(point.setting.block); }},
+    {"batch", [](R run, P) { return if_taken(run, "batch", &Plan::batch); }},
+    {"vectors", [](R run, P) { return if_taken(run, "vectors", &Plan::vectors); }},
+    {"chain_steps", [](R run, P) { return if_taken(run, "chain_steps", &Plan::chain_steps); }},
+    {"expression", [](R run, P) { return if_taken(run, "expression", &Plan::expression); }},
+    {"extents", [](R run, P) { return if_taken(run, "extents", &Plan::extents); }},
 };
 
 } // namespace

@@ -9,6 +9,7 @@
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/protocol/checks.hpp"
 
 #include <fmt/core.h>
@@ -118,6 +119,13 @@ Run run_of_record(const Record& record) {
     plan.transpose_b = record.flag("transpose_b");
     plan.alpha = record.number("alpha").value_or(plan.alpha);
     plan.beta = record.number("beta").value_or(plan.beta);
+    for (const auto& [name, member] : {std::pair{"batch", &Plan::batch},
+                                       {"vectors", &Plan::vectors},
+                                       {"chain_steps", &Plan::chain_steps}}) {
+        plan.*member = record.count(name) > 0 ? record.count(name) : plan.*member;
+    }
+    plan.expression = record.cell("expression").empty() ? plan.expression : record.text("expression");
+    plan.extents = record.text("extents");
     return run;
 }
 
@@ -127,7 +135,9 @@ Setting setting_of_record(const Record& record, const Plan& plan) {
                     .shares = record.numbers("shares"),
                     .chunks = record.small_count("chunks"),
                     .order = record.choice("launch_order", LaunchOrder::listed),
-                    .series = record.text("series")};
+                    .series = record.text("series"),
+                    .method = lowered(record.text("method")),
+                    .block = record.small_count("block")};
     const std::optional<double> share = record.number("share");
     if (share && setting.shares.empty() && setting.strategy != Strategy::dynamic) {
         if (plan.devices.size() > 2) {
@@ -187,10 +197,10 @@ Point point_of_record(const Record& record, const Plan& plan, int id) {
     }
     const std::optional<double> median_s = record.number("median_s");
     if (median_s && (point.status == PointStatus::ok || point.status == PointStatus::imported)) {
-        Timing timing{
-            .median_s = *median_s,
-            .samples = record.small_count("samples"),
-            .gflops = record.number("gflops").value_or(gemm_flops(point.setting.shape) / *median_s / 1e9)};
+        Timing timing{.median_s = *median_s,
+                      .samples = record.small_count("samples"),
+                      .gflops = record.number("gflops").value_or(flops_of(plan, point.setting.shape) /
+                                                                 *median_s / 1e9)};
         const std::optional<double> low = record.number("ci_low_s");
         const std::optional<double> high = record.number("ci_high_s");
         timing.interval_s = low && high ? std::optional(Interval{*low, *high}) : std::nullopt;
@@ -224,7 +234,7 @@ struct Rebuilt {
         for (auto& entry : points) {
             auto& [point, line] = entry.second;
             if (!point.samples_s.empty()) {
-                point.timing = analysis::summarise(point.samples_s, gemm_flops(point.setting.shape));
+                point.timing = analysis::summarise(point.samples_s, flops_of(run.plan, point.setting.shape));
             }
             if (const std::string fault = fault_of(point, run.plan.devices.size()); !fault.empty()) {
                 throw Refusal(line, "the point is damaged: " + fault);

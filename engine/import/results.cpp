@@ -103,10 +103,14 @@ void plan_from_points(Run& run) {
     std::set<LaunchOrder> orders;
     std::set<Shares> shares;
     std::set<int> chunks;
+    std::set<std::string> methods;
+    std::set<int> blocks;
     for (const Point& point : run.points) {
         const Setting& setting = point.setting;
         strategies.insert(setting.strategy);
         orders.insert(setting.order);
+        methods.insert(setting.method);
+        blocks.insert(setting.block);
         if (setting.strategy == Strategy::static_split && setting.shares.size() > 1) {
             shares.insert(setting.shares.size() == 2 ? Shares{setting.shares[1]} : setting.shares);
         } else if (setting.chunks > 0) {
@@ -117,6 +121,10 @@ void plan_from_points(Run& run) {
     run.plan.strategies.assign(strategies.begin(), strategies.end());
     run.plan.launch_orders.assign(orders.begin(), orders.end());
     run.plan.shares.assign(shares.begin(), shares.end());
+    methods.erase("");
+    blocks.erase(0);
+    run.plan.methods.assign(methods.begin(), methods.end());
+    run.plan.blocks.assign(blocks.begin(), blocks.end());
     if (!chunks.empty()) {
         run.plan.chunks.assign(chunks.begin(), chunks.end());
     }

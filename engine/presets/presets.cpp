@@ -1,5 +1,6 @@
 #include "engine/presets/presets.hpp"
 
+#include "engine/plan/baselines.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/protocol/json.hpp"
@@ -40,10 +41,10 @@ Preset fitted(const PresetFile& file, const Hardware& hardware) {
     Preset preset{file.id, json["title"], json["description"], parse_plan(dump_json(json["plan"]))};
     Plan& plan = preset.plan;
     plan.name = preset.title;
-    if (!any_default_device(hardware,
-                            [](const DeviceInfo& device) { return device.id.starts_with("cuda:"); })) {
-        std::erase(plan.strategies, Strategy::cublasxt);
-    }
+    std::erase_if(plan.strategies, [&](Strategy strategy) {
+        const Baseline* baseline = find_baseline(strategy);
+        return baseline != nullptr && std::ranges::none_of(hardware.default_devices, baseline->runs_on);
+    });
     if (any_default_device(hardware, [&](const DeviceInfo& device) {
             return device.unsupported.contains(plan.precision);
         })) {

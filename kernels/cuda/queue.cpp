@@ -67,9 +67,11 @@ Arithmetic arithmetic_of(Precision precision) {
 
 class CudaQueue final : public Queue {
 public:
-    CudaQueue(int device, QueueUse use) : device_(device) {
+    CudaQueue(int device, QueueUse use, int priority) : device_(device) {
         cudaStream_t stream = nullptr;
-        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
+        check(priority == 0 ? cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)
+                            : cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority),
+              "cudaStreamCreate");
         stream_.reset(stream);
         if (use == QueueUse::compute) {
             cublasHandle_t blas = nullptr;
@@ -160,9 +162,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Queue> create_queue(int device, QueueUse use) {
+std::unique_ptr<Queue> create_queue(int device, QueueUse use, int priority) {
     select(device);
-    return std::make_unique<CudaQueue>(device, use);
+    return std::make_unique<CudaQueue>(device, use, priority);
 }
 
 cudaStream_t stream_of(Queue& queue) {

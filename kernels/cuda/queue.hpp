@@ -5,7 +5,8 @@
 
 namespace splitpoint::kernels::cuda {
 
-std::unique_ptr<Queue> create_queue(int device, QueueUse use);
+/// A lower `priority` goes first; 0 is CUDA's default.
+std::unique_ptr<Queue> create_queue(int device, QueueUse use, int priority = 0);
 std::unique_ptr<Event> create_event(int device, bool timed);
 
 /// Of a queue that create_queue made. Only a compute queue has a cuBLAS handle.

@@ -12,6 +12,10 @@ class AcceleratorProfile {
 public:
     AcceleratorProfile(const Site& site, bool resident);
 
+    /// With costs that were calibrated on other operands.
+    AcceleratorProfile(const Site& site, std::map<Route, schedule::Costs> costs)
+        : site_(site), resident_(false), costs_(std::move(costs)) {}
+
     /// Whether the number of staging threads matters to it.
     bool may_stage() const { return !resident_ && costs_.contains(Route::staged); }
 
