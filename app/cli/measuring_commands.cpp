@@ -5,15 +5,14 @@
 #include "app/cli/table.hpp"
 #include "app/cli/watch.hpp"
 #include "app/session/multiply.hpp"
+#include "app/session/resume.hpp"
 #include "app/session/save_plan.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
 #include "engine/plan/parse.hpp"
-#include "engine/plan/validate.hpp"
 #include "engine/presets/presets.hpp"
-#include "engine/protocol/plan_file.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <fmt/core.h>
@@ -36,8 +35,12 @@ std::string shortfall(const Run& run, RunStatus status, const std::string& messa
             usable += is_usable(point) ? 1 : 0;
         }
     }
+    for (const ProbeResult& probe : run.probes) {
+        faulty += probe.status == PointStatus::wrong || probe.status == PointStatus::failed ? 1 : 0;
+        usable += probe.value ? 1 : 0;
+    }
     if (faulty > 0) {
-        return counted(faulty, "wrong or failed point");
+        return counted(faulty, run.probes.empty() ? "wrong or failed point" : "wrong or failed probe");
     }
     return usable == 0 ? "no point could be measured" : "";
 }
@@ -50,13 +53,10 @@ Answer measured(const Call& call, const Run& run, const std::string& trouble) {
             trouble.empty() ? Exit::ok : Exit::failed};
 }
 
-Answer measure(Call& call, Plan plan) {
-    plan = with_flags(std::move(plan), call);
-    if (plan.sizes.empty() && plan.a_file.empty() && plan.b_file.empty()) {
-        throw InputError(
-            "there is nothing to measure; give --sizes 1024,2048, a plan file, or --preset first-look");
-    }
-    validate(plan);
+/// `usual` is where to measure without --via.
+Answer measure(Call& call, Plan plan, const Remote& usual = {}) {
+    plan = completed_plan(std::move(plan), call);
+    const Remote remote = remote_options(call).remote.value_or(usual);
     if (call.has("--save-plan")) {
         call.protect_database(call.text("--save-plan"));
         write_plan_file(plan, call.text("--save-plan"));
@@ -65,25 +65,16 @@ Answer measure(Call& call, Plan plan) {
         return {call.json() ? plan_document(plan) : plan_report(plan)};
     }
     db::Store& store = call.store();
-    const Run run = run_plan(store, plan, Watch(call.has("--quiet")).options());
+    const Run run = [&] {
+        Watch watch(call);
+        SessionOptions options = watch.options();
+        options.remote = remote;
+        return run_plan(store, plan, options);
+    }();
     if (run.id == 0) {
         throw WorkerError("stopped before the run began; nothing was stored");
     }
     return measured(call, run, shortfall(run, run.status, run.message, 0));
-}
-
-Plan starting_plan(const Call& call) {
-    call.forbid_together("PLAN", "--preset");
-    if (call.has("--preset")) {
-        return find_preset(call.text("--preset"), detect_hardware()).plan;
-    }
-    if (const std::string file = call.text("PLAN");
-        !file.empty() && file.find_first_not_of("0123456789x:,.%") == std::string::npos) {
-        throw InputError(fmt::format(
-            "{} belongs to no option; write lists with commas and no blanks, as in --sizes 1024,2048",
-            in_quotes(file)));
-    }
-    return call.has("PLAN") ? read_plan_file(call.text("PLAN")) : Plan{};
 }
 
 Answer run_command(Call& call) {
@@ -108,10 +99,11 @@ Answer rerun_command(Call& call) {
     if (!plan.a_file.empty()) {
         plan.sizes.clear();
     }
-    if (call.has("--devices") || !run.source.empty()) { // The count was chosen for other devices.
+    if (call.has("--devices") || call.has("--via") ||
+        !run.source.empty()) { // The count was chosen for other devices.
         plan.threads = 0;
     }
-    return measure(call, plan);
+    return measure(call, plan, run.remote.value_or(Remote{}));
 }
 
 std::vector<Shares> shares_in_range(const Call& call) {
@@ -137,8 +129,14 @@ Answer refine_command(Call& call) {
         throw InputError("say what to add, with --shares or --range");
     }
     const RunId id = call.run_id(call.text("RUN"));
-    const Extended added = extend_run(call.store(), id, extension, Watch(call.has("--quiet")).options());
+    const Extended added = extend_run(call.store(), id, extension, Watch(call).options());
     return measured(call, added.run, shortfall(added.run, added.status, added.message, added.first_point_id));
+}
+
+Answer resume_command(Call& call) {
+    const RunId id = call.run_id(call.text("RUN"));
+    const Extended rest = resume_run(call.store(), id, Watch(call).options());
+    return measured(call, rest.run, shortfall(rest.run, rest.status, rest.message, 0));
 }
 
 Answer multiply_command(Call& call) {
@@ -148,7 +146,7 @@ Answer multiply_command(Call& call) {
     plan.output_file = call.text("--output");
     call.protect_database(plan.output_file);
     db::Store& store = call.store();
-    const Product product = multiply_files(store, plan, Watch(call.has("--quiet")).options());
+    const Product product = multiply_files(store, plan, Watch(call).options());
     // The worker finds a bad value only as it reads the matrices, and a reader's refusal begins with its
     // file.
     for (const std::string& file : {product.plan.a_file, product.plan.b_file}) {
@@ -169,12 +167,12 @@ Answer multiply_command(Call& call) {
 }
 
 Answer devices_command(Call& call) {
-    const Hardware hardware = detect_hardware();
+    const Hardware hardware = detect_hardware(Watch(call).options());
     return {call.json() ? hardware_document(hardware) : hardware_report(hardware)};
 }
 
 Answer presets_command(Call& call) {
-    const std::vector<Preset> offered = presets(detect_hardware());
+    const std::vector<Preset> offered = presets(detect_hardware(Watch(call).options()));
     Table table({"preset", "sizes here", "what it shows"});
     for (const Preset& preset : offered) {
         table.add({preset.id, spell_sizes(preset.plan.sizes), preset.description});
@@ -182,28 +180,27 @@ Answer presets_command(Call& call) {
     return {call.json() ? presets_document(offered) : table.text()};
 }
 
-std::vector<Parameter> before(std::vector<Parameter> first, const std::vector<Parameter>& rest) {
-    first.insert(first.end(), rest.begin(), rest.end());
-    return first;
-}
-
 } // namespace
 
 std::vector<Command> measuring_commands() {
     using Count = Parameter::Count;
-    const auto planning = before(
-        plan_parameters(), {{"--save-plan", "FILE", "Also write the plan to a file"},
-                            {"--dry-run", "", "Check the plan and count its points, without measuring"}});
-    const auto fresh = before({{"PLAN", "", "A plan file; flags override it"},
-                               {"--preset", "ID", "Start from a plan that `presets` lists"}},
-                              planning);
+    const auto planning =
+        before(plan_parameters(),
+               before({{"--save-plan", "FILE", "Also write the plan to a file"},
+                       {"--dry-run", "", "Check the plan and count its points, without measuring"}},
+                      remote_parameters()));
+    const auto fresh = before(starting_parameters(), planning);
     return {
         {"devices",
-         "List this machine's devices, and why any back end is unavailable",
-         {},
-         {"devices --json"},
+         "List a machine's devices, and why any back end is unavailable",
+         remote_parameters(),
+         {"devices --json", "devices --via 'ssh gpubox'"},
          devices_command},
-        {"presets", "List the ready-made plans", {}, {"presets", "run --preset sweep"}, presets_command},
+        {"presets",
+         "List the ready-made plans",
+         remote_parameters(),
+         {"presets", "run --preset sweep"},
+         presets_command},
         {"run",
          "Measure every listed share and store the run",
          fresh,
@@ -211,7 +208,7 @@ std::vector<Command> measuring_commands() {
           "run --sizes 4096 --shares 1 --strategy static,plain,cublasxt",
           "run --sizes 8192 --strategy dynamic --chunks 16,64 --memory pageable",
           "run --sizes 2048 --devices cpu,cuda:0,cuda:1 --shares 0:0.5:0.5,0.1:0.6:0.3",
-          "run plan.json --precision f32"},
+          "run plan.json --precision f32", "run --sizes 4096 --via 'srun --gres=gpu:1'"},
          run_command},
         {"find",
          "Search for the best share between two devices",
@@ -220,13 +217,19 @@ std::vector<Command> measuring_commands() {
          find_command},
         {"refine",
          "Measure more shares and add them to a stored run",
-         {run_parameter(),
-          {"--shares", "LIST", "Shares to add"},
-          {"--range", "LOW:HIGH", "Add evenly spaced shares between these two"},
-          {"--count", "N", "How many for --range [7]"},
-          {"--sizes", "LIST", "Only at these of the run's sizes"}},
+         before({run_parameter(),
+                 {"--shares", "LIST", "Shares to add"},
+                 {"--range", "LOW:HIGH", "Add evenly spaced shares between these two"},
+                 {"--count", "N", "How many for --range [7]"},
+                 {"--sizes", "LIST", "Only at these of the run's sizes"}},
+                remote_parameters()),
          {"refine last --range 15/16:1", "refine 12 --shares 98%,99% --sizes 4096"},
          refine_command},
+        {"resume",
+         "Finish a stopped or interrupted run, on the machine that it began on",
+         before({run_parameter()}, remote_parameters()),
+         {"resume last", "resume 12 --via 'ssh -p 2222 gpubox'"},
+         resume_command},
         {"rerun",
          "Measure a stored run's plan again, as a new run",
          before({run_parameter()}, planning),

@@ -1,8 +1,15 @@
 #include "app/cli/plan_from.hpp"
 
+#include "app/cli/watch.hpp"
+#include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/options.hpp"
 #include "engine/plan/parse.hpp"
+#include "engine/plan/validate.hpp"
+#include "engine/plan/workloads/kind.hpp"
+#include "engine/presets/presets.hpp"
+#include "engine/protocol/plan_file.hpp"
+#include "engine/types/input_error.hpp"
 
 #include <fmt/core.h>
 
@@ -56,6 +63,40 @@ Plan with_flags(Plan plan, const Call& call) {
         tell("Note: --steps has no effect beside --shares");
     }
     return plan;
+}
+
+std::vector<Parameter> starting_parameters() {
+    return {{"PLAN", "", "A plan file; flags override it"},
+            {"--preset", "ID", "Start from a plan that `presets` lists"}};
+}
+
+Plan starting_plan(const Call& call) {
+    call.forbid_together("PLAN", "--preset");
+    if (call.has("--preset")) {
+        return find_preset(call.text("--preset"), detect_hardware(Watch(call).options())).plan;
+    }
+    if (const std::string file = call.text("PLAN");
+        !file.empty() && file.find_first_not_of("0123456789x:,.%") == std::string::npos) {
+        throw InputError(fmt::format(
+            "{} belongs to no option; write lists with commas and no blanks, as in --sizes 1024,2048",
+            in_quotes(file)));
+    }
+    return call.has("PLAN") ? read_plan_file(call.text("PLAN")) : Plan{};
+}
+
+Plan completed_plan(Plan plan, const Call& call) {
+    plan = with_flags(std::move(plan), call);
+    if (plan.goal != Goal::probe && plan.sizes.empty() && plan.a_file.empty() && plan.b_file.empty()) {
+        throw InputError(
+            "there is nothing to measure; give --sizes 1024,2048, a plan file, or --preset first-look");
+    }
+    validate(plan);
+    return plan.goal == Goal::probe ? plan : fitted(std::move(plan));
+}
+
+std::vector<Parameter> before(std::vector<Parameter> first, const std::vector<Parameter>& rest) {
+    first.insert(first.end(), rest.begin(), rest.end());
+    return first;
 }
 
 } // namespace splitpoint::cli

@@ -1,9 +1,76 @@
 #include "app/cli/command.hpp"
+#include "app/cli/plan_from.hpp"
+#include "app/cli/table.hpp"
+#include "app/session/batch.hpp"
+#include "engine/formats/atomic_file.hpp"
+#include "engine/plan/command_line.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/protocol/json.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 namespace splitpoint::cli {
+namespace {
+
+BatchOptions batch_options(const Call& call, const Plan& plan) {
+    return {.tasks = call.has("--tasks")
+                         ? static_cast<int>(parse_integer(call.text("--tasks"), "tasks", 1, most_batch_tasks))
+                         : 0,
+            .slurm = call.has("--slurm") ? call.text("--slurm") : usual_slurm_options(plan),
+            .folder = call.text("--remote-dir"),
+            .results =
+                call.has("--results") ? call.text("--results") : usual_results_folder(call.text("--output"))};
+}
+
+Answer batch_command(Call& call) {
+    const std::string file = call.text("--output");
+    if (file == "-" && call.json()) {
+        throw InputError("--json and -o - both need standard output");
+    }
+    Plan plan = starting_plan(call);
+    if (call.has("--find")) {
+        plan.goal = Goal::find;
+        plan.shares.clear();
+    }
+    plan = completed_plan(std::move(plan), call);
+    const BatchOptions options = batch_options(call, plan);
+    const BatchScript script = batch_script(plan, options);
+    if (plan.devices.empty() && !call.has("--slurm")) {
+        tell("Note: the job asks for no GPU; name one with --devices cpu,cuda:0, or give --slurm");
+    }
+    if (file == "-") {
+        return {script.text};
+    }
+    call.protect_database(file);
+    formats::write_file(file, script.text);
+    if (call.json()) {
+        return {dump_json({{"file", file}, {"tasks", script.tasks}, {"results", options.results}}, 2) + "\n"};
+    }
+    tell(fmt::format("Wrote a job array of {}. Next:", counted(script.tasks, "task")));
+    tell("  sbatch " + shell_word(file));
+    tell("  splitpoint-cli import " + shell_word(options.results));
+    return {};
+}
+
+} // namespace
 
 std::vector<Command> remote_commands() {
-    return {};
+    const std::vector<Parameter> own{
+        {"-o,--output", "FILE", "The script; - for standard output", Parameter::Count::required},
+        {"--find", "", "Search for the best share, instead of measuring every listed one"},
+        {"--tasks", "N", "Among how many tasks to divide the sizes [one for each]"},
+        {"--slurm", "OPTIONS", "For sbatch, in place of --exclusive and the --gres that the devices need"},
+        {"--results", "DIR", "Where the tasks write, from where the job is submitted [FILE-results]"},
+        {"--remote-dir", "DIR", "Where the portable archive was unpacked on the cluster"}};
+    return {{"batch",
+             "Write a plan as a Slurm job array, whose results `import` makes one run of",
+             before(starting_parameters(), before(own, plan_parameters())),
+             {"batch --sizes 1024:16384:1024 --devices cpu,cuda:0 -o sweep.sbatch",
+              "batch plan.json -o sweep.sbatch --slurm='-p gpu --gres=gpu:1 -c 16 -t 30'",
+              "import sweep-results"},
+             batch_command}};
 }
 
 } // namespace splitpoint::cli

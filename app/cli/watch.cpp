@@ -1,8 +1,10 @@
 #include "app/cli/watch.hpp"
 
-#include "app/cli/command.hpp"
 #include "app/cli/table.hpp"
+#include "app/session/remote.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/types/input_error.hpp"
 
 #include <fmt/format.h>
 
@@ -28,7 +30,34 @@ int terminal_columns() {
 
 } // namespace
 
-Watch::Watch(bool quiet) : quiet_(quiet), terminal_(stderr_can_redraw()) {
+std::vector<Parameter> remote_parameters() {
+    return {{"--via", "PREFIX",
+             "Measure elsewhere, through a command such as \"ssh gpubox\" or \"srun --gres=gpu:1\""},
+            {"--remote-dir", "DIR", "Where the portable archive was unpacked there"},
+            {"--timeout", "SECONDS",
+             "Give up on a machine that is silent for so long; a queue may take longer [30]"}};
+}
+
+SessionOptions remote_options(const Call& call) {
+    SessionOptions options;
+    if (call.has("--remote-dir") && call.text("--via").empty()) {
+        throw InputError("--remote-dir needs --via, which says how to reach that machine");
+    }
+    if (call.has("--via")) {
+        const Remote& remote = options.remote.emplace(Remote{call.text("--via"), call.text("--remote-dir")});
+        if (!remote.via.empty()) {
+            remote_command(remote);
+        }
+    }
+    if (call.has("--timeout")) {
+        options.timeout =
+            std::chrono::seconds(parse_integer(call.text("--timeout"), "the timeout", 1, 1'000'000));
+    }
+    return options;
+}
+
+Watch::Watch(const Call& call)
+    : machine_(remote_options(call)), quiet_(call.has("--quiet")), terminal_(stderr_can_redraw()) {
     sigemptyset(&signals_);
     sigaddset(&signals_, SIGINT);
     sigaddset(&signals_, SIGTERM);
@@ -62,13 +91,16 @@ void Watch::listen(const std::stop_token& finished) {
 }
 
 SessionOptions Watch::options() {
-    SessionOptions options{.stop = stop_.get_token()};
+    SessionOptions options = machine_;
+    options.stop = stop_.get_token();
     if (quiet_) {
         return options;
     }
     options.on_started = [](const Run& run) {
-        tell(fmt::format("Measuring run {} on {}", run.id, joined(run.plan.devices)));
+        tell(fmt::format("Measuring run {} on {}{}", run.id, joined(run.plan.devices),
+                         run.remote && run.hardware ? " of " + run.hardware->host : ""));
     };
+    options.on_waiting = tell;
     options.on_event = [this](const Event& event) {
         if (const auto* progress = std::get_if<event::Progress>(&event)) {
             show(*progress);

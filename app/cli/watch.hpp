@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/command.hpp"
 #include "app/session/session.hpp"
 
 #include <chrono>
@@ -8,15 +9,22 @@
 
 namespace splitpoint::cli {
 
+/// --via, --remote-dir and --timeout.
+std::vector<Parameter> remote_parameters();
+
+/// Checks those flags, and gives them as options. Throws InputError.
+SessionOptions remote_options(const Call& call);
+
 /// While it lives, SIGINT, SIGTERM and SIGHUP stop the session instead of the program, and progress goes to
 /// standard error: as a bar on a terminal, and as a line every few seconds elsewhere.
 class Watch {
 public:
-    explicit Watch(bool quiet);
+    explicit Watch(const Call& call);
     Watch(const Watch&) = delete;
     Watch& operator=(const Watch&) = delete;
     ~Watch();
 
+    /// With the machine that remote_parameters() name.
     [[nodiscard]] SessionOptions options();
 
 private:
@@ -24,6 +32,7 @@ private:
     void show(const event::Progress& progress);
     void clear_bar();
 
+    SessionOptions machine_;
     bool quiet_;
     bool terminal_;
     bool bar_shown_ = false;

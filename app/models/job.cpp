@@ -1,5 +1,7 @@
 #include "app/models/job.hpp"
 
+#include <utility>
+
 namespace splitpoint::models {
 
 void Job::start(std::function<void(std::stop_token)> work) {
@@ -11,19 +13,45 @@ void Job::start(std::function<void(std::stop_token)> work) {
         } catch (const std::exception& thrown) {
             error = thrown.what();
         }
-        post([this, error] {
-            thread_.join();
-            emit ended(error);
-        });
+        QMetaObject::invokeMethod(
+            this, [this, error] { finish(error); }, Qt::QueuedConnection);
     });
 }
 
+void Job::replace(std::function<void(std::stop_token)> work) {
+    if (!busy()) {
+        start(std::move(work));
+        return;
+    }
+    stop();
+    next_ = std::move(work);
+    replaced_ = true;
+}
+
 void Job::stop() {
+    next_ = nullptr;
     thread_.request_stop();
 }
 
 void Job::post(std::function<void()> call) {
-    QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this,
+        [this, call = std::move(call)] {
+            if (!replaced_) {
+                call();
+            }
+        },
+        Qt::QueuedConnection);
+}
+
+void Job::finish(const QString& error) {
+    thread_.join();
+    replaced_ = false;
+    if (next_) {
+        start(std::exchange(next_, nullptr));
+    } else {
+        emit ended(error);
+    }
 }
 
 } // namespace splitpoint::models

@@ -15,6 +15,8 @@ public:
     using QObject::QObject;
 
     void start(std::function<void(std::stop_token)> work);
+    /// As start(), but work that is under way is stopped first, and nothing more is heard of it.
+    void replace(std::function<void(std::stop_token)> work);
     void stop();
     [[nodiscard]] bool busy() const { return thread_.joinable(); }
 
@@ -26,6 +28,10 @@ signals:
     void ended(const QString& error);
 
 private:
+    void finish(const QString& error);
+
+    std::function<void(std::stop_token)> next_;
+    bool replaced_ = false;
     std::jthread thread_;
 };
 

@@ -1,5 +1,6 @@
 #include "app/models/measurement.hpp"
 
+#include "app/session/resume.hpp"
 #include "db/store.hpp"
 
 #include <QElapsedTimer>
@@ -10,16 +11,6 @@ namespace splitpoint::models {
 namespace {
 
 constexpr int shortest_redraw_ms = 100;
-
-template <class Item, class Key>
-void replace_or_add(std::vector<Item>& items, const Item& item, Key Item::*key) {
-    const auto found = std::ranges::find(items, item.*key, key);
-    if (found == items.end()) {
-        items.push_back(item);
-    } else {
-        *found = item;
-    }
-}
 
 } // namespace
 
@@ -32,7 +23,8 @@ Measurement::Measurement(QObject* parent) : QObject(parent) {
 
 void Measurement::start(const Workplace& workplace, const Plan& plan) {
     extending_ = false;
-    launch(workplace, [this, plan](db::Store& store, const SessionOptions& options) {
+    launch(workplace, [this, plan, remote = workplace.remote](db::Store& store, SessionOptions& options) {
+        options.remote = remote;
         const auto run = std::make_shared<Run>(run_plan(store, plan, options));
         job_.post([this, run] { conclude(*run, run->status, run->message); });
     });
@@ -45,9 +37,20 @@ void Measurement::extend(const Workplace& workplace, RunId id, const Extension& 
     }
     extending_ = true;
     launch(workplace, [this, id, extension](db::Store& store, const SessionOptions& options) {
-        const auto result = std::make_shared<Extended>(extend_run(store, id, extension, options));
-        job_.post([this, result] { conclude(result->run, result->status, result->message); });
+        post_outcome(extend_run(store, id, extension, options));
     });
+}
+
+void Measurement::resume(const Workplace& workplace, RunId id) {
+    extending_ = false;
+    launch(workplace, [this, id](db::Store& store, const SessionOptions& options) {
+        post_outcome(resume_run(store, id, options));
+    });
+}
+
+void Measurement::post_outcome(Extended outcome) {
+    const auto result = std::make_shared<Extended>(std::move(outcome));
+    job_.post([this, result] { conclude(result->run, result->status, result->message); });
 }
 
 void Measurement::stop() {
@@ -60,28 +63,29 @@ void Measurement::stop() {
 }
 
 void Measurement::launch(const Workplace& workplace, Work work) {
+    growing_.reset();
     run_.reset();
     problem_.clear();
     fraction_ = 0;
     stopping_ = false;
     job_.start([this, workplace, work = std::move(work)](std::stop_token token) {
         db::Store store(workplace.database);
-        work(store,
-             {.on_started = [this](const Run& run) { job_.post([this, run] { adopt(run); }); },
-              .on_event = [this](const Event& update) { job_.post([this, update] { apply(update); }); },
-              .stop = std::move(token),
-              .worker = workplace.worker,
-              .return_timelines = false});
+        const auto on_event = [this](const Event& update) { job_.post([this, update] { apply(update); }); };
+        SessionOptions options{
+            .on_started = [this](const Run& run) { job_.post([this, run] { adopt(run); }); },
+            .on_event = on_event,
+            .on_waiting = [&](const std::string& news) { on_event(event::Progress{.activity = news}); },
+            .stop = std::move(token),
+            .worker = workplace.worker,
+            .return_timelines = false};
+        work(store, options);
     });
     emit busy_changed();
 }
 
 void Measurement::adopt(const Run& run) {
     run_ = std::make_shared<Run>(run);
-    positions_.clear();
-    for (std::size_t position = 0; position < run.points.size(); ++position) {
-        positions_[run.points[position].id] = position;
-    }
+    growing_.emplace(*run_);
     emit started();
 }
 
@@ -93,13 +97,8 @@ void Measurement::apply(const Event& update) {
         }
         return;
     }
-    if (const auto* point = std::get_if<Point>(&update)) {
-        const auto [entry, added] = positions_.try_emplace(point->id, run_->points.size());
-        (added ? run_->points.emplace_back() : run_->points[entry->second]) = *point;
-    } else if (const auto* study = std::get_if<Study>(&update)) {
-        replace_or_add(run_->studies, *study, &Study::shape);
-    } else if (const auto* warning = std::get_if<Warning>(&update)) {
-        replace_or_add(run_->warnings, *warning, &Warning::code);
+    if (growing_) {
+        growing_->apply(update);
     }
     if (!redraw_.isActive()) {
         redraw_.start();

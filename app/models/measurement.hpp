@@ -1,12 +1,12 @@
 #pragma once
 
 #include "app/models/job.hpp"
+#include "app/session/growing_run.hpp"
 #include "app/session/session.hpp"
 
 #include <QTimer>
 
 #include <deque>
-#include <unordered_map>
 
 namespace splitpoint::models {
 
@@ -14,6 +14,11 @@ namespace splitpoint::models {
 struct Workplace {
     std::filesystem::path database;
     std::vector<std::string> worker = local_worker();
+    Remote remote; ///< The machine for new runs. A stored run gets further points from its own.
+
+    [[nodiscard]] SessionOptions options(std::stop_token stop) const {
+        return {.stop = std::move(stop), .worker = worker, .remote = remote};
+    }
 };
 
 /// Measures in the background, and keeps a copy of the growing run for the window's thread.
@@ -26,6 +31,7 @@ public:
     void start(const Workplace& workplace, const Plan& plan);
     /// While other points are being added, the request waits for its turn.
     void extend(const Workplace& workplace, RunId id, const Extension& extension);
+    void resume(const Workplace& workplace, RunId id);
     /// Also drops the waiting requests.
     void stop();
 
@@ -44,16 +50,18 @@ signals:
     void ended(const QString& problem);
 
 private:
-    using Work = std::function<void(db::Store&, const SessionOptions&)>;
+    using Work = std::function<void(db::Store&, SessionOptions&)>;
     void launch(const Workplace& workplace, Work work);
     void adopt(const Run& run);
     void apply(const Event& update);
     void conclude(const Run& stored, RunStatus status, const std::string& message);
+    /// From the job's thread.
+    void post_outcome(Extended outcome);
     void finish(const QString& error);
     void announce_change();
 
     std::shared_ptr<Run> run_;
-    std::unordered_map<int, std::size_t> positions_; ///< Of the run's points, by id.
+    std::optional<GrowingRun> growing_;
     std::deque<std::function<void()>> waiting_;
     QString problem_;
     double fraction_ = 0;

@@ -1,8 +1,7 @@
 #include "app/session/conversation.hpp"
 
+#include "app/session/remote.hpp"
 #include "engine/plan/format.hpp"
-#include "engine/plan/limits.hpp"
-#include "engine/protocol/checks.hpp"
 #include "engine/protocol/lines.hpp"
 
 #include <fmt/core.h>
@@ -13,14 +12,49 @@ namespace splitpoint {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// What ssh exits with when the failure is its own.
+constexpr int ssh_failure = 255;
+
+std::string request_line(Request request, const SessionOptions& options) {
+    if (options.remote && !options.remote->via.empty()) {
+        request.heartbeat_s = std::min(options.timeout.count() / 5, 5.0);
+    }
+    return protocol::encode(request);
+}
+
+std::string with_detail(const std::string& text, const std::string& detail) {
+    return detail.empty() ? text : text + ": " + detail;
+}
+
+std::string_view login_advice(std::string_view complaint) {
+    if (complaint.find("Permission denied") != std::string_view::npos) {
+        return " No password can be asked for here, so use a key, and ssh-add if it has a passphrase.";
+    }
+    if (complaint.find("Host key verification failed") != std::string_view::npos) {
+        return " Log in once from a terminal, and check the machine's key there.";
+    }
+    return "";
+}
+
+} // namespace
+
 Conversation::Conversation(const Request& request, const SessionOptions& options)
-    : worker_(options.worker, protocol::encode(request)), stop_(options.stop),
-      first_point_id_(request.first_point_id) {}
+    : remote_(options.remote.value_or(Remote{})), timeout_(options.timeout), on_waiting_(options.on_waiting),
+      stop_(options.stop), unsent_request_(request_line(request, options)), stream_(request, words_),
+      worker_(is_remote() ? remote_command(remote_) : options.worker) {
+    worker_.write(is_remote() ? start_script(remote_) : std::exchange(unsent_request_, {}));
+}
 
 Conversation::~Conversation() {
     // A worker that has finished gets time to give back its devices, which the next one may need.
     worker_.close_input();
-    for (int round = 0; round < 40 && !fault_ && !stop_.stop_requested() && !worker_.wait(50ms); ++round) {
+    for (int round = 0; round < 40 && !is_broken() && !stop_.stop_requested() && !worker_.wait(50ms);
+         ++round) {
+    }
+    if (is_remote()) {
+        worker_.terminate(300ms); // Killed outright, srun would leave its job in the queue.
     }
 }
 
@@ -38,10 +72,10 @@ std::optional<Expected> Conversation::opening() {
         return std::move(*expected);
     }
     if (const auto* refused = std::get_if<event::Refused>(&first)) {
-        throw InputError(printable(refused->message));
+        throw InputError(refused->message);
     }
     const auto* finished = std::get_if<event::Finished>(&first);
-    throw WorkerError(finished != nullptr && finished->failure ? printable(*finished->failure)
+    throw WorkerError(finished != nullptr && finished->failure ? *finished->failure
                                                                : "the worker answered out of turn");
 }
 
@@ -51,94 +85,103 @@ std::optional<Hardware> Conversation::detected() {
 }
 
 std::optional<event::Started> Conversation::started() {
-    auto answer = opening<event::Started>();
-    if (answer) {
-        plan_ = answer->plan;
-    }
-    return answer;
+    return opening<event::Started>();
 }
 
 Ending Conversation::follow(const std::function<void(std::vector<Event>&)>& take) {
-    std::optional<Ending> ending;
-    while (!ending && receive()) {
-        std::vector<Event> results;
-        for (Event& event : std::exchange(events_, {})) {
-            if (const auto* finished = std::get_if<event::Finished>(&event)) {
-                ending = {finished->failure ? RunStatus::failed : RunStatus::done,
-                          finished->failure.value_or("")};
-                break;
-            }
-            try {
-                check(event);
-            } catch (const InputError& error) {
-                fault_ = fmt::format("the worker sent a bad result: {}", error.what());
-                break;
-            }
-            results.push_back(std::move(event));
+    while (receive()) {
+        std::vector<Event> results = std::exchange(events_, {});
+        std::optional<Ending> ending;
+        if (const auto* finished = std::get_if<event::Finished>(&results.back())) {
+            ending = {finished->failure ? RunStatus::failed : RunStatus::done,
+                      finished->failure.value_or("")};
+            results.pop_back();
         }
         take(results);
-    }
-    if (ending) {
-        return *ending;
+        if (ending) {
+            return *ending;
+        }
     }
     return stop_.stop_requested() ? Ending{RunStatus::stopped}
                                   : Ending{RunStatus::interrupted, cause_of_death()};
 }
 
-void Conversation::check(const Event& event) const {
-    if (const auto* point = std::get_if<Point>(&event)) {
-        if (point->id < first_point_id_ || point->id - first_point_id_ > 2 * limits::points) {
-            throw InputError(fmt::format("the point id {} is out of range", point->id));
-        }
-        protocol::check_devices(*point, plan_);
-    } else if (const auto* study = std::get_if<Study>(&event)) {
-        protocol::check_devices(*study, plan_);
-    } else if (!std::holds_alternative<event::Progress>(event) && !std::holds_alternative<Warning>(event)) {
-        throw InputError("an event came out of turn");
-    }
-}
-
 bool Conversation::receive() {
-    while (events_.empty() && !fault_) {
-        const auto now = std::chrono::steady_clock::now();
+    while (events_.empty() && !is_broken()) {
+        const auto now = Clock::now();
         if (stop_.stop_requested() && !stop_deadline_) {
             // Points that are on their way are finished points, so they are still read.
             worker_.close_input();
             stop_deadline_ = now + 250ms;
         }
-        if ((stop_deadline_ && now > *stop_deadline_) || !worker_.read(unread_, 40ms)) {
+        if (stop_deadline_ && now > *stop_deadline_) {
             break;
         }
-        decode_lines();
+        const WorkerProcess::Written written = worker_.read(40ms);
+        words_.note(written.errors);
+        events_ = stream_.take(written.output);
+        if (!written.more) {
+            break;
+        }
+        if (is_remote()) {
+            tend_connection();
+        }
     }
     return !events_.empty();
 }
 
-void Conversation::decode_lines() {
-    std::string_view rest = unread_;
-    try {
-        for (auto end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
-            const std::string_view line = rest.substr(0, end + 1);
-            rest.remove_prefix(line.size());
-            if (!line.starts_with('{')) { // Drivers and BLAS libraries print what they like.
-                worker_.note(line);
-            } else if (auto event = protocol::decode_event(line)) {
-                events_.push_back(std::move(*event));
-            }
-        }
-        if (rest.size() > protocol::max_line_bytes) {
-            throw InputError(fmt::format("it is longer than {}", format_bytes(protocol::max_line_bytes)));
-        }
-    } catch (const protocol::VersionMismatch& error) {
-        fault_ = error.what();
-    } catch (const InputError& error) {
-        fault_ = fmt::format("the worker sent a damaged line: {}", error.what());
+void Conversation::tend_connection() {
+    const auto now = Clock::now();
+    if (!unsent_request_.empty() && stream_.worker_was_found()) {
+        worker_.write(std::exchange(unsent_request_, {}));
+        heard_at_ = now;
     }
-    unread_.erase(0, unread_.size() - rest.size());
+    if (std::exchange(heard_bytes_, stream_.protocol_bytes()) != stream_.protocol_bytes()) {
+        heard_at_ = now;
+    }
+    const bool queued = !unsent_request_.empty() && heard_bytes_ == 0 && waits_in_queue(remote_);
+    silent_ = !queued && now - heard_at_ > timeout_;
+    if (queued && on_waiting_ && now - heard_at_ > 1s) {
+        const std::string news = with_detail("waiting for a node", words_.last_line());
+        if (std::exchange(told_while_waiting_, news) != news) {
+            on_waiting_(news);
+        }
+    }
 }
 
 std::string Conversation::cause_of_death() {
-    return fault_ ? *fault_ : "the worker " + worker_.epitaph();
+    if (const auto& fault = stream_.fault()) {
+        return *fault;
+    }
+    const ProcessEnd end = worker_.end(silent_ ? 0ms : 500ms);
+    words_.note(worker_.read(0ms).errors);
+    return is_remote() ? remote_cause(end) : with_detail("the worker " + end.text, words_.text());
+}
+
+std::string Conversation::remote_cause(const ProcessEnd& end) const {
+    const std::string via = in_quotes(remote_.via);
+    const bool reached = stream_.worker_was_found() || stream_.protocol_bytes() > 0;
+    if (stream_.worker_is_missing()) {
+        return fmt::format("reached {}, but {}", via, missing_worker_text(remote_.folder));
+    }
+    if (silent_) {
+        return reached ? fmt::format("the connection through {} was lost: nothing came for {:g} s", via,
+                                     timeout_.count())
+                       : with_detail(fmt::format("no answer through {} within {:g} s", via, timeout_.count()),
+                                     words_.last_line());
+    }
+    if (!reached && end.exit_status == ssh_failure) {
+        const std::string complaint = words_.last_line();
+        return with_detail("cannot log in with " + via, complaint).append(login_advice(complaint));
+    }
+    if (!reached) {
+        return with_detail(fmt::format("no worker was started, as {} {}", via, end.text), words_.text());
+    }
+    return with_detail(
+        end.exit_status == ssh_failure
+            ? fmt::format("the connection through {} was lost, or the worker there was killed", via)
+            : fmt::format("the worker behind {} {}", via, end.text),
+        words_.text());
 }
 
 Plan anchored(Plan plan) {

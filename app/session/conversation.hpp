@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/session/event_stream.hpp"
 #include "app/session/session.hpp"
 #include "app/session/worker_process.hpp"
 
@@ -10,7 +11,7 @@ struct Ending {
     std::string message;
 };
 
-/// One request to one worker, and its checked answers. Internal to this folder.
+/// One request to one worker, here or elsewhere, and its checked answers. Internal to this folder.
 class Conversation {
 public:
     Conversation(const Request& request, const SessionOptions& options);
@@ -28,22 +29,33 @@ public:
     Ending follow(const std::function<void(std::vector<Event>&)>& take);
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     template <class Expected>
     std::optional<Expected> opening();
     /// Waits for events. False when there will be none.
     bool receive();
-    void decode_lines();
-    void check(const Event& event) const;
+    /// Sends the request when the worker has been found, and notices a machine that has fallen silent.
+    void tend_connection();
+    [[nodiscard]] bool is_remote() const { return !remote_.via.empty(); }
+    [[nodiscard]] bool is_broken() const { return silent_ || stream_.fault(); }
     [[nodiscard]] std::string cause_of_death();
+    [[nodiscard]] std::string remote_cause(const ProcessEnd& end) const;
 
-    WorkerProcess worker_;
+    Remote remote_;
+    std::chrono::duration<double> timeout_;
+    std::function<void(const std::string&)> on_waiting_;
     std::stop_token stop_;
-    int first_point_id_ = 0;
-    Plan plan_;
-    std::string unread_;
+    std::string unsent_request_;
+    LastWords words_;
+    EventStream stream_;
+    WorkerProcess worker_;
     std::vector<Event> events_;
-    std::optional<std::chrono::steady_clock::time_point> stop_deadline_;
-    std::optional<std::string> fault_; ///< What was wrong with a line. Nothing is read after it.
+    std::optional<Clock::time_point> stop_deadline_;
+    Clock::time_point heard_at_ = Clock::now();
+    std::size_t heard_bytes_ = 0;
+    std::string told_while_waiting_;
+    bool silent_ = false;
 };
 
 /// With its files' paths made absolute, so that it means the same when it is run again from elsewhere.

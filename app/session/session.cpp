@@ -1,9 +1,7 @@
 #include "app/session/session.hpp"
 
-#include "app/session/conversation.hpp"
-#include "db/store.hpp"
+#include "app/session/recorder.hpp"
 #include "engine/analysis/curves.hpp"
-#include "engine/analysis/differences.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/types/input_error.hpp"
@@ -15,37 +13,6 @@
 
 namespace splitpoint {
 namespace {
-
-void commit_and_tell(db::Recording& recording, const std::vector<Event>& events,
-                     const SessionOptions& options) {
-    db::Batch batch;
-    for (const Event& event : events) {
-        if (const auto* point = std::get_if<Point>(&event)) {
-            std::erase_if(batch.points, [&](const Point& earlier) { return earlier.id == point->id; });
-            batch.points.push_back(*point);
-        } else if (const auto* study = std::get_if<Study>(&event)) {
-            batch.studies.push_back(*study);
-        } else if (const auto* warning = std::get_if<Warning>(&event)) {
-            batch.warnings.push_back(*warning);
-        }
-    }
-    if (!batch.points.empty() || !batch.studies.empty() || !batch.warnings.empty()) {
-        recording.save(batch);
-    }
-    if (options.on_event) {
-        std::ranges::for_each(events, std::cref(options.on_event));
-    }
-}
-
-void announce(const db::Store& store, RunId id, const SessionOptions& options) {
-    if (options.on_started) {
-        options.on_started(store.load(id));
-    }
-}
-
-Run run_to_return(const db::Store& store, RunId id, const SessionOptions& options) {
-    return store.load(id, options.return_timelines ? db::Timelines::load : db::Timelines::skip);
-}
 
 Plan plan_of_extension(const Run& run, const Extension& extension) {
     if (extension.shares.empty()) {
@@ -68,26 +35,12 @@ Plan plan_of_extension(const Run& run, const Extension& extension) {
     return plan;
 }
 
-void require_same_conditions(const Run& run, const Plan& plan, const event::Started& now) {
-    auto changes =
-        analysis::hardware_differences(run.hardware.value_or(Hardware{}), now.hardware, plan.devices);
-    if (now.version != run.version) {
-        changes.push_back({"Splitpoint's version", run.version, now.version});
-    }
-    if (now.plan.sizes != plan.sizes) {
-        changes.push_back({"the operands' size", spell_sizes(plan.sizes), spell_sizes(now.plan.sizes)});
-    }
-    if (!changes.empty()) {
-        throw InputError(
-            printable(fmt::format("no points can join run {}: {} was {} and is now {}; run it again instead",
-                                  run.id, changes[0].what, changes[0].before, changes[0].after)));
-    }
-}
-
 /// The stored model made its predictions before the new points existed, which makes them a fair test of it.
-bool would_replace_study(const Run& run, const Event& event) {
-    const auto* study = std::get_if<Study>(&event);
-    return study != nullptr && analysis::study_of(run, study->shape) != nullptr;
+void keep_studies(const Run& run, std::vector<Event>& events) {
+    std::erase_if(events, [&](const Event& event) {
+        const auto* study = std::get_if<Study>(&event);
+        return study != nullptr && analysis::study_of(run, study->shape) != nullptr;
+    });
 }
 
 } // namespace
@@ -109,17 +62,7 @@ Run run_plan(db::Store& store, const Plan& plan, const SessionOptions& options) 
         throw InputError("a plan whose goal is multiply is not an experiment; use the multiply command");
     }
     validate(plan);
-    Conversation conversation({.plan = anchored(plan)}, options);
-    const auto started = conversation.started();
-    if (!started) {
-        return {.status = RunStatus::stopped, .plan = plan};
-    }
-    db::Recording recording = store.begin(started->plan, started->hardware, started->version);
-    announce(store, recording.id(), options);
-    const Ending ending =
-        conversation.follow([&](const auto& events) { commit_and_tell(recording, events, options); });
-    recording.finish(ending.status, ending.message);
-    return run_to_return(store, recording.id(), options);
+    return record_new_run(store, plan, options);
 }
 
 std::vector<Shares> shares_between(double low, double high, int count) {
@@ -137,6 +80,9 @@ std::optional<std::string> why_not_extendable(const Run& run) {
     if (run.status == RunStatus::running) {
         return fmt::format("run {} is still running", run.id);
     }
+    if (run.plan.goal == Goal::probe) {
+        return fmt::format("run {} holds probes, so it has no shares to refine", run.id);
+    }
     if (run.plan.devices.size() < 2) {
         return fmt::format("run {} is on one device, so it has no shares to refine", run.id);
     }
@@ -148,28 +94,10 @@ Extended extend_run(db::Store& store, RunId id, const Extension& extension, cons
     if (const auto reason = why_not_extendable(run)) {
         throw InputError(*reason);
     }
-    const Plan plan = plan_of_extension(run, extension);
-    const int first_id = run.points.empty() ? 0 : run.points.back().id + 1;
-
-    // The run is reopened only once the worker has agreed, so that a refusal leaves it untouched.
-    Conversation conversation({plan, first_id}, options);
-    Ending ending{RunStatus::stopped};
-    if (const auto started = conversation.started()) {
-        require_same_conditions(run, plan, *started);
-        db::Recording recording = store.reopen(id);
-        if (recording.first_point_id() != first_id) {
-            recording.finish(run.status, run.message);
-            throw InputError(
-                fmt::format("run {} has just been given points by another program; try again", id));
-        }
-        announce(store, id, options);
-        ending = conversation.follow([&](std::vector<Event>& events) {
-            std::erase_if(events, [&](const Event& event) { return would_replace_study(run, event); });
-            commit_and_tell(recording, events, options);
-        });
-        recording.finish(run.status, run.message);
-    }
-    return {run_to_return(store, id, options), ending.status, ending.message, first_id};
+    return record_addition(store, run,
+                           {.plan = plan_of_extension(run, extension),
+                            .adapt = [&](std::vector<Event>& events) { keep_studies(run, events); }},
+                           options);
 }
 
 } // namespace splitpoint

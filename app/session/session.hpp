@@ -3,6 +3,7 @@
 #include "engine/types/events.hpp"
 #include "engine/types/run.hpp"
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <stop_token>
@@ -28,11 +29,18 @@ struct SessionOptions {
     /// Called once, when the run is in the store and before any of its events. A run that is being extended
     /// comes with the points that it already has.
     std::function<void(const Run&)> on_started;
-    /// Called with each Progress, Point, Study and Warning, after it is committed.
+    /// Called with each Progress, Point, Study, ProbeResult and Warning, after it is committed.
     std::function<void(const Event&)> on_event;
+    /// Called with a line of news while a batch queue keeps the worker from starting.
+    std::function<void(const std::string&)> on_waiting;
     /// May be requested from any thread. The call then returns within a second.
     std::stop_token stop;
     std::vector<std::string> worker = local_worker(); ///< The program and its arguments.
+    /// Where to measure, in place of `worker`; an empty prefix is this machine. If absent, new runs are
+    /// measured here, and a stored run gets its points from the machine that it was measured on.
+    std::optional<Remote> remote;
+    /// For how long another machine may stay silent, not counting a wait in its queue.
+    std::chrono::duration<double> timeout = std::chrono::seconds(30);
     /// Whether the run that is returned has its timelines. They are most of the time that it takes to read.
     bool return_timelines = true;
 };
@@ -40,10 +48,10 @@ struct SessionOptions {
 /// Throws WorkerError, also when stopped.
 Hardware detect_hardware(const SessionOptions& options = {});
 
-/// Measures a sweep or a search and returns the run as stored: `done`, `stopped`, `interrupted` (the worker
-/// died; the message says how) or `failed`. Stopped before the worker accepted the plan, it stores nothing
-/// and returns a `stopped` run whose id is 0. A plan that is invalid, or that the worker refuses, is an
-/// InputError.
+/// Measures a sweep, a search or probes, and returns the run as stored: `done`, `stopped`, `interrupted` (the
+/// worker died; the message says how) or `failed`. Stopped before the worker accepted the plan, it stores
+/// nothing and returns a `stopped` run whose id is 0. A plan that is invalid, or that the worker refuses, is
+/// an InputError.
 Run run_plan(db::Store& store, const Plan& plan, const SessionOptions& options = {});
 
 /// More static points for a stored run.
@@ -59,13 +67,14 @@ std::vector<Shares> shares_between(double low, double high, int count = 7);
 std::optional<std::string> why_not_extendable(const Run& run);
 
 struct Extended {
-    Run run;                            ///< With old and new points. It keeps the status that it had.
+    Run run;                            ///< With old and new points.
     RunStatus status = RunStatus::done; ///< How the addition ended.
     std::string message;                ///< Why it failed or was interrupted.
     int first_point_id = 0;             ///< New points have this id or a higher one.
 };
 
-/// Throws InputError when the run cannot be extended, or when the hardware is no longer what it ran on.
+/// The run keeps the status that it had. Throws InputError when it cannot be extended, or when the hardware
+/// is no longer what it ran on.
 Extended extend_run(db::Store& store, RunId id, const Extension& extension,
                     const SessionOptions& options = {});
 

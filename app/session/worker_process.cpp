@@ -1,8 +1,8 @@
 #include "app/session/worker_process.hpp"
 
+#include "app/bundle/fonts.hpp"
 #include "app/session/session.hpp"
 #include "engine/plan/format.hpp"
-#include "engine/plan/text.hpp"
 
 #include <fmt/core.h>
 
@@ -21,8 +21,6 @@ namespace splitpoint {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr std::size_t last_words_bytes = 400;
 
 void check_start(int error, std::string_view program = "the worker") {
     if (error != 0) {
@@ -48,6 +46,18 @@ public:
     posix_spawnattr_t attributes{};
 };
 
+/// Without what the portable archive has set for its own sake.
+std::vector<char*> users_environment() {
+    std::vector<char*> entries;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (!is_bundled_font_setting(*entry)) {
+            entries.push_back(*entry);
+        }
+    }
+    entries.push_back(nullptr);
+    return entries;
+}
+
 pid_t spawn(std::vector<std::string> command, const std::array<int, 3>& streams) {
     SpawnSettings settings;
     for (int stream = 0; stream < 3; ++stream) {
@@ -59,8 +69,8 @@ pid_t spawn(std::vector<std::string> command, const std::array<int, 3>& streams)
     check_start(posix_spawnattr_setsigmask(&settings.attributes, &signals));
     sigfillset(&signals);
     check_start(posix_spawnattr_setsigdefault(&settings.attributes, &signals));
-    check_start(posix_spawnattr_setflags(
-        &settings.attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
+    check_start(posix_spawnattr_setflags(&settings.attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK |
+                                                                   POSIX_SPAWN_SETSIGDEF));
 
     std::vector<char*> arguments;
     arguments.reserve(command.size() + 1);
@@ -71,7 +81,7 @@ pid_t spawn(std::vector<std::string> command, const std::array<int, 3>& streams)
     const std::string& program = command.at(0);
     pid_t pid = 0;
     check_start(posix_spawnp(&pid, program.c_str(), &settings.actions, &settings.attributes, arguments.data(),
-                             environ),
+                             users_environment().data()),
                 program);
     return pid;
 }
@@ -124,8 +134,7 @@ std::string WorkerProcess::Descriptor::take() {
     return bytes;
 }
 
-WorkerProcess::WorkerProcess(std::vector<std::string> command, std::string input)
-    : unsent_(std::move(input)) {
+WorkerProcess::WorkerProcess(std::vector<std::string> command) {
     std::array<Descriptor, 3> theirs;
     Descriptor::connect(input_, theirs[0], true);
     Descriptor::connect(output_, theirs[1], false);
@@ -143,7 +152,7 @@ WorkerProcess::~WorkerProcess() {
     }
 }
 
-bool WorkerProcess::read(std::string& output, std::chrono::milliseconds wait) {
+WorkerProcess::Written WorkerProcess::read(std::chrono::milliseconds wait) {
     // Asked first: what an ended child wrote is then all in the pipe, even if its own children hold that
     // open.
     const bool ended = ending_of(pid_).has_value();
@@ -152,10 +161,9 @@ bool WorkerProcess::read(std::string& output, std::chrono::milliseconds wait) {
                                    {unsent_.empty() ? -1 : input_.number(), POLLOUT, 0}}};
     poll(streams.data(), streams.size(), ended ? 0 : static_cast<int>(wait.count()));
     send_input();
-    note(errors_.take());
-    const std::string bytes = output_.take();
-    output += bytes;
-    return !bytes.empty() || (output_.number() >= 0 && !ended);
+    Written written{.output = output_.take(), .errors = errors_.take()};
+    written.more = !written.output.empty() || (output_.number() >= 0 && !ended);
+    return written;
 }
 
 void WorkerProcess::send_input() {
@@ -181,27 +189,22 @@ bool WorkerProcess::wait(std::chrono::milliseconds patience) const {
     return true;
 }
 
-void WorkerProcess::note(std::string_view text) {
-    last_words_ += text;
-    if (last_words_.size() > last_words_bytes) {
-        last_words_.replace(0, last_words_.size() - last_words_bytes + 3, "...");
-    }
+void WorkerProcess::terminate(std::chrono::milliseconds patience) const {
+    kill(-pid_, SIGTERM);
+    static_cast<void>(wait(patience));
 }
 
-std::string WorkerProcess::epitaph() {
-    const bool ended = wait(500ms);
-    const siginfo_t end = ending_of(pid_).value_or(siginfo_t{});
-    note(errors_.take());
-    std::string text = "stopped answering";
-    if (end.si_code == CLD_KILLED || end.si_code == CLD_DUMPED) {
-        text = fmt::format("was killed by signal {} ({})", end.si_status,
-                           end.si_status == SIGKILL ? "by a user, or for want of memory"
-                                                    : strsignal(end.si_status));
-    } else if (ended) {
-        text = fmt::format("ended early with exit status {}", end.si_status);
+ProcessEnd WorkerProcess::end(std::chrono::milliseconds patience) const {
+    if (!wait(patience)) {
+        return {.text = "stopped answering"};
     }
-    const std::string words = printable(trimmed(last_words_));
-    return words.empty() ? text : fmt::format("{}: {}", text, words);
+    const siginfo_t info = ending_of(pid_).value_or(siginfo_t{});
+    if (info.si_code == CLD_KILLED || info.si_code == CLD_DUMPED) {
+        return {.text = fmt::format("was killed by signal {} ({})", info.si_status,
+                                    info.si_status == SIGKILL ? "by a user, or for want of memory"
+                                                              : strsignal(info.si_status))};
+    }
+    return {info.si_status, fmt::format("ended early with exit status {}", info.si_status)};
 }
 
 } // namespace splitpoint

@@ -1,36 +1,51 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <sys/types.h>
 #include <vector>
 
 namespace splitpoint {
 
-/// A child in a process group of its own, so that a terminal's Ctrl-C reaches only us. It cannot outlive us:
-/// the destructor kills it, and if we are killed it sees its input close.
+struct ProcessEnd {
+    std::optional<int> exit_status;
+    std::string text; ///< "was killed by signal 11 (Segmentation fault)"
+};
+
+/// A child in a session of its own, so that a terminal's Ctrl-C reaches only us, and it has no terminal on
+/// which to ask for a password. It cannot outlive us: the destructor kills it, and if we are killed it sees
+/// its input close.
 class WorkerProcess {
 public:
-    /// `input` is sent as the child takes it. Throws WorkerError.
-    WorkerProcess(std::vector<std::string> command, std::string input);
+    struct Written {
+        std::string output;
+        std::string errors;
+        bool more = true; ///< Whether more output can come.
+    };
+
+    /// Throws WorkerError.
+    explicit WorkerProcess(std::vector<std::string> command);
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
     ~WorkerProcess();
 
-    /// Waits at most so long, and appends what the child has written. False when no more can come.
-    bool read(std::string& output, std::chrono::milliseconds wait);
+    /// The text is sent during read(), as the child takes it.
+    void write(std::string_view text) { unsent_ += text; }
+
+    /// Waits at most so long.
+    Written read(std::chrono::milliseconds wait);
 
     /// Asks the child to end.
     void close_input() { input_.close(); }
 
+    /// Sends SIGTERM, and gives the child so long to tidy up.
+    void terminate(std::chrono::milliseconds patience) const;
+
     /// Whether it ended in time.
     [[nodiscard]] bool wait(std::chrono::milliseconds patience) const;
 
-    /// Joins the end of the child's standard error in epitaph().
-    void note(std::string_view text);
-
-    /// How it ended, and its last words: "was killed by signal 11 (Segmentation fault): ...".
-    std::string epitaph();
+    [[nodiscard]] ProcessEnd end(std::chrono::milliseconds patience) const;
 
 private:
     class Descriptor {
@@ -56,7 +71,6 @@ private:
     Descriptor output_;
     Descriptor errors_;
     std::string unsent_;
-    std::string last_words_;
     pid_t pid_ = 0;
 };
 
