@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/types/run.hpp"
+
+#include <QDialog>
+
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace splitpoint::machines {
+
+/// Writes a plan as a Slurm job array.
+class BatchDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// `remote` suggests where the portable archive lies.
+    BatchDialog(Plan plan, const Remote& remote, QWidget* parent = nullptr);
+
+    /// Says in the dialog what to do next, or why nothing was written.
+    void write(const QString& path);
+
+private:
+    void say(const QString& text, const char* tone);
+
+    Plan plan_;
+    QSpinBox* tasks_;
+    QLineEdit* slurm_;
+    QLineEdit* folder_;
+    QLabel* outcome_;
+};
+
+} // namespace splitpoint::machines
