@@ -5,9 +5,11 @@
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
 
+#include <QAction>
 #include <QDateTime>
 #include <QHeaderView>
 #include <QLabel>
+#include <QToolButton>
 #include <QTreeView>
 #include <QVBoxLayout>
 
@@ -18,6 +20,8 @@ QString state_text(const Run& run) {
     QStringList parts{QString("run %1").arg(run.id)};
     if (!run.source.empty()) {
         parts << "imported";
+    } else if (run.remote && run.hardware) {
+        parts << "on " + QString::fromStdString(printable(run.hardware->host)).left(40);
     }
     parts << QDateTime::fromString(QString::fromStdString(run.started), Qt::ISODate)
                  .toLocalTime()
@@ -37,7 +41,7 @@ QString state_text(const Run& run) {
 } // namespace
 
 AnswerPanel::AnswerPanel()
-    : name_(heading_label({})), state_(text_label({}, "muted")),
+    : resume_action(new QAction("Res&ume", this)), name_(heading_label({})), state_(text_label({}, "muted")),
       model_(new models::TableModel(models::answer_columns(), this)), list_(new QTreeView),
       detail_(text_label({}, "muted")) {
     name_->setWordWrap(false);
@@ -61,9 +65,17 @@ AnswerPanel::AnswerPanel()
     large.setPointSizeF(QFontInfo(large).pointSizeF() * 1.2);
     list_->setFont(large);
 
+    resume_action->setToolTip("Measure what this run still lacks, on the machine that it began on");
+    auto* resume = new QToolButton;
+    resume->setObjectName("resume");
+    resume->setDefaultAction(resume_action);
+    connect(resume_action, &QAction::visibleChanged, resume,
+            [=, this] { resume->setVisible(resume_action->isVisible()); });
+
     auto* top = new QHBoxLayout;
     top->addWidget(name_, 1);
     top->addWidget(state_);
+    top->addWidget(resume);
     QFrame* frame = card();
     auto* column = new QVBoxLayout(frame);
     column->setContentsMargins(12, 8, 12, 4);

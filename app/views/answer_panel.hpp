@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QAction;
 class QLabel;
 class QTreeView;
 
@@ -22,6 +23,9 @@ public:
 
     void show_run(const Run& run, const std::vector<analysis::Verdict>& verdicts,
                   std::optional<Shape> chosen);
+
+    /// Its button is beside the run's state, for as long as it is visible.
+    QAction* const resume_action;
 
 signals:
     /// A position among the verdicts.

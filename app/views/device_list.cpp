@@ -36,8 +36,16 @@ DeviceList::DeviceList() : list_(new QListWidget), hint_(text_label({}, "muted")
 }
 
 void DeviceList::set_hardware(const Hardware& hardware) {
+    // On another machine, a choice that the user did not make, or that it cannot meet, yields to its own.
+    const std::vector<std::string> ticked = devices();
+    const auto is_lost = [&](const std::string& id) {
+        return std::ranges::count(hardware_->devices, id, &DeviceInfo::id) >
+               std::ranges::count(hardware.devices, id, &DeviceInfo::id);
+    };
+    const bool yields =
+        hardware_ && (ticked == hardware_->default_devices || std::ranges::any_of(ticked, is_lost));
     hardware_ = hardware;
-    set_devices(devices());
+    set_devices(yields ? hardware.default_devices : ticked);
 }
 
 void DeviceList::set_devices(const std::vector<std::string>& ids) {

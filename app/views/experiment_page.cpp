@@ -1,6 +1,8 @@
 #include "app/views/experiment_page.hpp"
 
 #include "app/plots/chart_widget.hpp"
+#include "app/session/remote.hpp"
+#include "app/session/resume.hpp"
 #include "app/session/save_plan.hpp"
 #include "app/views/chart_panel.hpp"
 #include "app/views/export_menu.hpp"
@@ -13,6 +15,7 @@
 #include "engine/protocol/plan_file.hpp"
 #include "engine/types/input_error.hpp"
 
+#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QLabel>
@@ -60,6 +63,7 @@ ExperimentPage::ExperimentPage()
     connect(exports_, &ExportMenu::failed, this, &ExperimentPage::troubled);
     connect(&view_->charts().chart(), &plots::ChartWidget::measure_requested, this,
             &ExperimentPage::measure_at);
+    connect(&view_->resume_action(), &QAction::triggered, this, [this] { resume_run(view_->run()->id); });
     auto* poll = new QTimer(this);
     connect(poll, &QTimer::timeout, this, &ExperimentPage::follow_other_program);
     poll->start(1000);
@@ -213,6 +217,16 @@ void ExperimentPage::run_again(const Plan& plan) {
     plan_->start();
 }
 
+void ExperimentPage::resume_run(RunId id) {
+    if (measurement_.busy()) {
+        emit troubled("Another run is being measured. This one can be resumed when that has ended.");
+        return;
+    }
+    emit troubled({});
+    extended_.reset();
+    measurement_.resume(workplace_, id);
+}
+
 void ExperimentPage::annotate(RunId id, const Annotation& annotation) {
     for (const std::shared_ptr<Run>& run : {view_->run(), measurement_.run()}) {
         if (run && run->id == id) {
@@ -240,6 +254,7 @@ void ExperimentPage::review_measuring() {
         obstacle = "points can be added when the present run has ended";
     }
     view_->charts().set_measuring_obstacle(sentence(QString::fromStdString(obstacle)));
+    view_->resume_action().setVisible(run && !measurement_.busy() && !why_not_resumable(*run));
 }
 
 void ExperimentPage::measure_at(const splitpoint::Shape& shape, plots::Range shares) {
@@ -272,7 +287,8 @@ void ExperimentPage::save_plan(const QString& path) {
 
 void ExperimentPage::copy_command() {
     attempt("Nothing was copied.", [&] {
-        const QString command = QString::fromStdString(command_line(sound_plan(*plan_)));
+        const QString command =
+            QString::fromStdString(command_line(sound_plan(*plan_)) + remote_flags(workplace_.remote));
         QApplication::clipboard()->setText(command);
         emit noted("Copied: " + command);
     });

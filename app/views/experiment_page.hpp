@@ -23,6 +23,8 @@ public:
 
     /// `store` is null if the database was refused; otherwise it has to stay alive until the next call.
     void set_workplace(const models::Workplace& workplace, db::Store* store);
+    /// Where new runs are measured. Follow it with that machine's hardware.
+    void set_remote(const Remote& remote) { workplace_.remote = remote; }
     void set_hardware(const Hardware& hardware);
     /// Why nothing can be measured, or an empty string.
     void set_obstacle(const QString& reason);
@@ -30,6 +32,7 @@ public:
     /// Also takes over the run's plan, unless that would lose the user's edits.
     void open_run(RunId id);
     void run_again(const Plan& plan);
+    void resume_run(RunId id);
     void annotate(RunId id, const Annotation& annotation);
     void forget(const std::vector<RunId>& ids);
 

@@ -74,6 +74,10 @@ const Point* RunView::selected_point() const {
     return analysis::point_with_id(run_->points, chosen_ ? *chosen_ : point_of(verdicts_.back(), *run_));
 }
 
+QAction& RunView::resume_action() const {
+    return *answers_->resume_action;
+}
+
 void RunView::show_selection() {
     const Point* point = selected_point();
     if (point != nullptr && point->timeline.spans.empty() && run_->status != RunStatus::running) {

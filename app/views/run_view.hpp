@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 
+class QAction;
 class QMenu;
 
 namespace splitpoint::views {
@@ -33,6 +34,7 @@ public:
     /// Until the user chooses one, the best point of the largest size.
     [[nodiscard]] const Point* selected_point() const;
     [[nodiscard]] ChartPanel& charts() const { return *charts_; }
+    [[nodiscard]] QAction& resume_action() const;
 
 protected:
     void changeEvent(QEvent* event) override;
