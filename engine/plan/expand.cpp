@@ -121,9 +121,11 @@ std::vector<Setting> variants_for(const Plan& plan, const Shape& shape) {
     for (std::size_t index = 0; plan.methods.empty() && index < kind.methods.size(); ++index) {
         methods.push_back(kind.methods[index].name);
     }
-    std::vector<int> blocks = each_once(plan.blocks.empty() ? kind.default_blocks : plan.blocks);
+    std::vector<int> blocks = each_once(plan.blocks);
+    if (blocks.empty()) {
+        blocks.push_back(kind.default_block == nullptr ? 0 : kind.default_block(shape));
+    }
     methods.resize(std::max<std::size_t>(methods.size(), 1));
-    blocks.resize(std::max<std::size_t>(blocks.size(), 1));
     std::vector<Setting> variants;
     for (const std::string& method : methods) {
         for (const int block : blocks) {

@@ -46,7 +46,7 @@ bool takes_option(const WorkloadKind& kind, std::string_view key) {
         return !kind.methods.empty();
     }
     if (key == "blocks") {
-        return !kind.default_blocks.empty();
+        return kind.default_block != nullptr;
     }
     if (key == "chunks") {
         return std::ranges::count(kind.strategies, Strategy::dynamic) > 0;

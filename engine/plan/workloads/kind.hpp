@@ -33,8 +33,9 @@ struct WorkloadKind {
     std::vector<Strategy> strategies;
     /// Keys of the plan options that are its own. An option that no workload lists is common to all.
     std::vector<std::string> options;
-    std::vector<Method> methods;     ///< The first is the one that models describe and `find` searches.
-    std::vector<int> default_blocks; ///< Empty if it has no block size. Likewise, the first.
+    std::vector<Method> methods; ///< The first is the one that models describe and `find` searches.
+    /// For a plan that lists no block size. Null if the workload has none.
+    int (*default_block)(const Shape& shape) = nullptr;
 
     /// For a plan that passed `check`, and a shape with `dimensions` dimensions.
     Demand (*demand)(const Plan& plan, const Shape& shape) = nullptr;

@@ -1,0 +1,1 @@
+splitpoint_tests(dense LINK splitpoint::workloads splitpoint::plan splitpoint::matrices NEEDS splitpoint-backends)
