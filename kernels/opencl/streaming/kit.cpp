@@ -1,9 +1,154 @@
 #include "kernels/opencl/streaming/kit.hpp"
 
-namespace splitpoint::kernels::opencl::streaming {
+#include "kernels/api/error.hpp"
+#include "kernels/api/streaming.hpp"
+#include "kernels/opencl/devices.hpp"
+#include "kernels/opencl/queue.hpp"
+#include "kernels/opencl/streaming/source.hpp"
 
-std::shared_ptr<AcceleratorStreaming> make_kit(Context& /*context*/) {
-    return nullptr;
+#include <fmt/core.h>
+
+#include <array>
+
+namespace splitpoint::kernels::opencl::streaming {
+namespace {
+
+/// Work-items in a group: what every GPU allows, and two rows of the largest matrix.
+constexpr std::int64_t group = 64;
+/// Vectors that a team of matvec_by_rows takes in turn, which repays loading its rows.
+constexpr std::int64_t depth = 16;
+
+struct Launch {
+    const char* kernel;
+    std::int64_t groups;
+};
+
+std::int64_t groups_for(std::int64_t units, std::int64_t each) {
+    return (units - 1) / each + 1;
+}
+
+const char* type_name(Precision precision) {
+    switch (precision) {
+    case Precision::f64:
+        return "double";
+    case Precision::i32:
+        return "uint";
+    case Precision::i8:
+        return "uchar";
+    default:
+        return "float";
+    }
+}
+
+class OwnKernels final : public AcceleratorStreaming {
+public:
+    explicit OwnKernels(Context& context) : context_(context), on_cpu_(is_cpu(context.device)) {}
+
+    int variants(const StreamCall& call) const override {
+        if (call.baseline || call.operation == Operation::eigen) {
+            return 0;
+        }
+        return call.operation == Operation::add || call.operation == Operation::squaring ? 1 : 2;
+    }
+
+    void enqueue(Queue& queue, const StreamCall& call, int variant, const DeviceOperands& operands) override {
+        const Launch launch = launch_for(call, variant == 1);
+        cl_kernel kernel = kernel_for(call, launch.kernel);
+        cl_uint position = 0;
+        const auto pass = [&](const auto& value) {
+            // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer is passed as its handle.
+            check(clSetKernelArg(kernel, position++, sizeof value, &value), "clSetKernelArg");
+        };
+        for (const DeviceMatrix& operand : {operands.a, operands.b, operands.c}) {
+            pass(DeviceBuffer::handle_of(operand.buffer));
+            pass(cl_long{operand.offset});
+        }
+        for (const cl_long number : {call.count, call.order, call.vectors, call.skipped, call.steps}) {
+            pass(number);
+        }
+        const std::size_t local = group;
+        const std::size_t global = launch.groups * group;
+        check(clEnqueueNDRangeKernel(handle_of(queue), kernel, 1, nullptr, &global, &local, 0, nullptr,
+                                     nullptr),
+              launch.kernel);
+        check(clFlush(handle_of(queue)), "clFlush");
+    }
+
+    void copy(Queue& queue, Buffer& from, Buffer& to, std::int64_t bytes) override {
+        check(clEnqueueCopyBuffer(handle_of(queue), DeviceBuffer::handle_of(&from),
+                                  DeviceBuffer::handle_of(&to), 0, 0, bytes, 0, nullptr, nullptr),
+              "clEnqueueCopyBuffer");
+        check(clFlush(handle_of(queue)), "clFlush");
+    }
+
+private:
+    using Program = Handle<cl_program, clReleaseProgram>;
+    using Kernel = Handle<cl_kernel, clReleaseKernel>;
+
+    /// 16 bytes on a GPU, whose neighbouring work-items make up a cache line.
+    std::int64_t add_width(Precision precision) const { return on_cpu_ ? 16 : 16 / element_bytes(precision); }
+
+    Launch launch_for(const StreamCall& call, bool cooperates) const {
+        const std::int64_t by_units = groups_for(call.count, group);
+        switch (call.operation) {
+        case Operation::add:
+            return {"add", groups_for(call.count, group * add_width(call.precision))};
+        case Operation::gemv:
+            return cooperates ? Launch{"gemv_by_groups", call.count} : Launch{"gemv_by_items", by_units};
+        case Operation::matvec:
+            return cooperates ? Launch{"matvec_by_rows", tiles_of(call)}
+                              : Launch{"matvec_by_units", by_units};
+        case Operation::stepping:
+            return cooperates ? Launch{"stepping_by_rows", groups_for(call.count, group / call.order)}
+                              : Launch{"stepping_by_units", by_units};
+        case Operation::squaring:
+            return {"squaring", call.count};
+        default:
+            throw DeviceError("OpenCL has no kernel for this method");
+        }
+    }
+
+    static std::int64_t tiles_of(const StreamCall& call) { return runs_of(call, group / call.order * depth); }
+
+    /// Sizes are constants of a program, so that its arrays can live in registers.
+    cl_kernel kernel_for(const StreamCall& call, const char* name) {
+        const bool is_small = call.operation != Operation::add && call.operation != Operation::gemv;
+        const auto [source, constant] =
+            call.operation == Operation::add
+                ? std::pair(add_source, add_width(call.precision))
+                : std::pair(is_small ? small_source : gemv_source, is_small ? call.order : 0);
+        Kernel& kernel = kernels_[{name, call.precision, constant}];
+        if (kernel) {
+            return kernel.get();
+        }
+        Program& program = programs_[{source, call.precision, constant}];
+        if (!program) {
+            std::array texts{preamble, source};
+            Program made(checked("clCreateProgramWithSource", clCreateProgramWithSource,
+                                 context_.handle.get(), 2U, texts.data(), nullptr));
+            const std::string options =
+                fmt::format("-w -DT={} -DWIDTH={} -DN={} -DGROUP={} -DDEPTH={}", type_name(call.precision),
+                            constant, constant, group, depth);
+            check(clBuildProgram(made.get(), 1, &context_.device, options.c_str(), nullptr, nullptr),
+                  "clBuildProgram");
+            program = std::move(made);
+        }
+        kernel.reset(checked("clCreateKernel", clCreateKernel, program.get(), name));
+        return kernel.get();
+    }
+
+    using Key = std::tuple<const char*, Precision, std::int64_t>;
+
+    Context& context_;
+    bool on_cpu_;
+    std::map<Key, Program> programs_;
+    std::map<Key, Kernel> kernels_;
+};
+
+} // namespace
+
+std::shared_ptr<AcceleratorStreaming> make_kit(Context& context) {
+    return std::make_shared<OwnKernels>(context);
 }
 
 } // namespace splitpoint::kernels::opencl::streaming

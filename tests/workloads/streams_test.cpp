@@ -1,0 +1,358 @@
+#include "engine/matrices/matrix_file.hpp"
+#include "engine/plan/validate.hpp"
+#include "engine/workloads/streaming/problem.hpp"
+#include "kernels/api/error.hpp"
+#include "kernels/loader/backends.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/refusal.hpp"
+#include "tests/support/suite.hpp"
+#include "tests/workloads/disguised_gpu.hpp"
+#include "tests/workloads/rig.hpp"
+
+#include <QTemporaryDir>
+
+#include <cmath>
+
+namespace splitpoint::testing::streams {
+
+using namespace workloads::streaming;
+using execute::Purpose;
+
+constexpr std::array names{"add", "gemv", "small-matvec", "small-chain"};
+
+/// A megabyte or two, of the orders that the kernels' own suite has had compiled.
+Plan plan_for(const std::string& workload, Precision precision = Precision::f64) {
+    Plan plan{
+        .workload = workload, .precision = precision, .sizes = {{precision == Precision::f64 ? 10 : 3}}};
+    if (workload == "add") {
+        plan.sizes = {{100'003}};
+    } else if (workload == "gemv") {
+        plan.sizes = {{1001, 203}};
+    } else if (workload == "small-matvec") {
+        plan.batch = 23;
+        plan.vectors = 611;
+    } else {
+        plan.batch = 301;
+        plan.chain_steps = 45;
+    }
+    return plan;
+}
+
+struct Opened {
+    Opened(Plan plan, execute::Machine& machine) {
+        const workloads::Workload& workload = workloads::workload_named(plan.workload);
+        if (workload.resolve != nullptr) {
+            workload.resolve(plan);
+        }
+        problem = workload.make_problem(plan, plan.sizes.front(), machine);
+    }
+
+    const Job& job() const { return static_cast<const StreamProblem&>(*problem).job(); }
+    QString fault() const { return QString::fromStdString(problem->verify().fault.value_or("")); }
+    execute::Execution check(const Setting& setting) const {
+        return problem->prepare(setting)->execute(Purpose::check);
+    }
+
+    /// The message with which a setting is skipped.
+    QString obstacle(const Setting& setting) const {
+        try {
+            check(setting);
+            return {};
+        } catch (const workloads::Unsuitable& error) {
+            return error.what();
+        }
+    }
+
+    std::unique_ptr<workloads::Problem> problem;
+};
+
+/// The CPU and a disguised GPU.
+struct Masquerade {
+    explicit Masquerade(std::int64_t cap_bytes = 0) {
+        real_accelerators(); // PoCL is given its two devices before it loads.
+        kernels::Backends backends;
+        std::vector<kernels::Device> devices;
+        devices.push_back(backends.open("cpu"));
+        devices.push_back(disguised(backends.open("opencl:0"), mischief));
+        machine = std::make_unique<execute::Machine>(std::move(devices), execute::Allowance{4, 2, cap_bytes});
+    }
+
+    Mischief mischief;
+    std::unique_ptr<execute::Machine> machine;
+};
+
+double amount_of(const Timeline& timeline, std::initializer_list<Activity> activities) {
+    double amount = 0;
+    for (const Span& span : timeline.spans) {
+        amount += std::ranges::count(activities, span.activity) > 0 ? span.amount : 0;
+    }
+    return amount;
+}
+
+void check_random_splits(Dice& dice, execute::Machine& machine, Plan plan, std::int64_t cap) {
+    plan.memory = dice.one_of(
+        {MemoryMode::pinned, MemoryMode::pageable, cap == 0 ? MemoryMode::resident : plan.memory});
+    plan.seed = dice.between(0, 1000);
+    const Opened opened(plan, machine);
+    const std::string method = plan.workload == "small-chain" ? dice.one_of({"stepping", "squaring"}) : "";
+    for (int round = 0; round < 3; ++round) {
+        const auto trial =
+            opened.problem->prepare({.strategy = round == 2 ? Strategy::dynamic : Strategy::static_split,
+                                     .shares = dice.shares(machine.size()),
+                                     .chunks = dice.one_of({16, 1024}),
+                                     .order = dice.flip() ? LaunchOrder::listed : LaunchOrder::reversed,
+                                     .method = method});
+        const Timeline timeline = trial->execute(Purpose::trace).timeline;
+        QCOMPARE(amount_of(timeline, {Activity::cpu, Activity::compute}), opened.problem->flops());
+        const execute::Execution execution = trial->execute(Purpose::check);
+        QCOMPARE(opened.fault(), "");
+        double shares = 0;
+        for (const DeviceWork& work : execution.work) {
+            shares += work.share;
+            QVERIFY(cap == 0 || work.memory_bytes <= cap);
+            QVERIFY(work.uploaded_bytes + work.downloaded_bytes <= 1.1 * work.minimum_bytes);
+        }
+        QCOMPARE(shares, 1.0);
+    }
+}
+
+class Streams : public QObject {
+    Q_OBJECT
+
+private slots:
+    void random_splits_are_right_and_within_the_cap_data() {
+        QTest::addColumn<QString>("backend");
+        QTest::newRow("cuda") << "cuda";
+        QTest::newRow("opencl") << "opencl";
+    }
+
+    void random_splits_are_right_and_within_the_cap() {
+        QFETCH(QString, backend);
+        std::vector<std::string> ids{"cpu"};
+        std::ranges::copy_if(real_accelerators(), std::back_inserter(ids),
+                             [&](const std::string& id) { return id.starts_with(backend.toStdString()); });
+        if (ids.size() == 1) {
+            QSKIP("this machine has no such device");
+        }
+        Dice dice(3);
+        for (const std::int64_t cap : {0, 0, 200'000}) {
+            const Rig rig(ids, cap);
+            for (const char* name : names) {
+                const Precision precision = dice.flip() ? Precision::f64 : Precision::f32;
+                check_random_splits(dice, *rig.machine, plan_for(name, precision), cap);
+            }
+            check_random_splits(dice, *rig.machine,
+                                plan_for("add", dice.one_of({Precision::i8, Precision::i32})), cap);
+        }
+    }
+
+    void every_route_moves_each_element_once() {
+        Masquerade rig(300'000);
+        for (const char* name : names) {
+            Plan plan = plan_for(name);
+            plan.memory = MemoryMode::pageable;
+            plan.batch *= plan.workload == "small-chain" ? 3 : 1;
+            const Opened opened(plan, *rig.machine);
+            const Job& job = opened.job();
+            Post post(*rig.machine, 1, plan.precision);
+            QCOMPARE(ways_for(post, job, false).size(), 3U);
+            for (const Route route : {Route::staged, Route::registered, Route::driver}) {
+                const auto part =
+                    make_accelerator_part(post, job, {job.units()}, {Form::overlapped, route}, 2);
+                const auto traced = execute::launch_alone(*rig.machine, 1, *part, Purpose::trace);
+                const DeviceWork& work = traced.work[1];
+                QVERIFY(work.out_of_core);
+                QCOMPARE(work.minimum_bytes, job.bytes_of(job.units()));
+                QCOMPARE(amount_of(traced.timeline, {Activity::upload}), 1.0 * work.uploaded_bytes);
+                // A small matrix goes up again where a piece ends among its vectors.
+                const double allowed = plan.workload == "small-matvec" ? 1.02 : 1;
+                QVERIFY(work.uploaded_bytes + work.downloaded_bytes <= allowed * work.minimum_bytes);
+
+                std::ranges::fill(job.memory_of(Operand::c, job.units()), std::byte{0xFF});
+                rig.mischief.registrations = 0;
+                execute::launch_alone(*rig.machine, 1, *part, Purpose::check);
+                QCOMPARE(opened.fault(), "");
+                QCOMPARE(rig.mischief.registrations, route == Route::registered ? 3 : 0);
+            }
+            opened.check({.strategy = Strategy::dynamic, .chunks = 64});
+            QCOMPARE(opened.fault(), "");
+        }
+    }
+
+    void one_wrong_element_is_caught() {
+        const Rig rig({"cpu"});
+        Dice dice(4);
+        for (const char* name : names) {
+            const Opened opened(plan_for(name), *rig.machine);
+            opened.check({.shares = {1}});
+            QVERIFY(opened.problem->verify().error.value_or(1) < 1e-14);
+            const auto result = opened.job().memory_of(Operand::c, opened.job().units());
+            reinterpret_cast<double*>(result.data())[dice.between(0, std::ssize(result) / 8 - 1)] += 1e-10;
+            QVERIFY2(opened.fault().contains("is off by"), name);
+        }
+    }
+
+    void no_integer_sum_looks_unwritten() {
+        const Rig rig({"cpu"});
+        const Opened opened(plan_for("add", Precision::i8), *rig.machine);
+        opened.check({.shares = {1}});
+        QCOMPARE(
+            std::ranges::count(opened.job().memory_of(Operand::c, opened.job().units()), std::byte{0xFF}), 0);
+    }
+
+    void a_lost_kernel_is_wrong_and_a_failed_one_spoils_nothing_else() {
+        Masquerade rig;
+        for (const MemoryMode memory : {MemoryMode::pinned, MemoryMode::pageable, MemoryMode::resident}) {
+            Plan plan = plan_for("add");
+            plan.memory = memory;
+            const Opened opened(plan, *rig.machine);
+            const auto trial = opened.problem->prepare({.shares = {0.1, 0.9}});
+            trial->execute(Purpose::check);
+            rig.mischief.kernels_until_dropped = 0;
+            trial->execute(Purpose::check);
+            QVERIFY(opened.fault().contains("never written"));
+            rig.mischief.kernels_until_failure = 0;
+            QVERIFY_THROWS_EXCEPTION(kernels::DeviceError, trial->execute(Purpose::sample));
+            trial->execute(Purpose::check);
+            QCOMPARE(opened.fault(), "");
+        }
+    }
+
+    void baselines_are_right() {
+        Masquerade rig;
+        for (const char* name : {"small-matvec", "small-chain"}) {
+            const Opened opened(plan_for(name), *rig.machine);
+            for (const Strategy strategy : {Strategy::plain, Strategy::cublas, Strategy::openblas}) {
+                const double share = strategy == Strategy::openblas ? 0 : 1;
+                QCOMPARE(opened.check({.strategy = strategy, .shares = {1 - share, share}}).work[1].share,
+                         share);
+                QCOMPARE(opened.fault(), "");
+            }
+        }
+    }
+
+    void a_graph_of_cublas_calls_takes_every_step() {
+        if (std::ranges::count(real_accelerators(), "cuda:0") == 0) {
+            QSKIP("this machine has no CUDA device");
+        }
+        const Rig rig({"cuda:0"});
+        for (const std::int64_t steps : {1, 2, 1001, 2504}) {
+            Plan plan = plan_for("small-chain");
+            plan.chain_steps = steps;
+            const Opened opened(plan, *rig.machine);
+            opened.check({.strategy = Strategy::cublas, .shares = {1}});
+            QCOMPARE(opened.fault(), "");
+        }
+    }
+
+    void what_cannot_run_says_why() {
+        Masquerade rig(70'000);
+        Plan plan = plan_for("gemv");
+        QVERIFY(Opened(plan, *rig.machine)
+                    .obstacle({.strategy = Strategy::plain, .shares = {0, 1}})
+                    .contains("whole copies need"));
+        plan.memory = MemoryMode::resident;
+        QVERIFY(Opened(plan, *rig.machine).obstacle({.shares = {0, 1}}).contains("resident operands need"));
+        plan.memory = MemoryMode::pinned;
+        plan.sizes = {{1, 10'000}};
+        const Opened row(plan, *rig.machine);
+        QVERIFY(row.obstacle({.shares = {0, 1}}).contains("cannot even be streamed"));
+        QVERIFY(row.obstacle({.shares = {0.5, 0.5}}).contains("too small to be divided"));
+    }
+
+    void memory_that_cannot_be_pinned_is_labelled() {
+        Masquerade rig;
+        rig.mischief.can_pin = false;
+        const Opened opened(plan_for("add"), *rig.machine);
+        QCOMPARE(opened.problem->labels().at(0).code, "pinning-failed");
+        QCOMPARE(opened.check({.shares = {0, 1}}).work[1].transfer, "driver");
+        QCOMPARE(opened.fault(), "");
+    }
+
+    void the_model_covers_every_share() {
+        Masquerade rig;
+        const Model model = Opened(plan_for("gemv"), *rig.machine).problem->model();
+        QCOMPARE(model.curve.front().share, 0.0);
+        QCOMPARE(model.curve.back().share, 1.0);
+        QVERIFY(std::ranges::all_of(model.curve,
+                                    [](const Prediction& each) { return std::isnormal(each.seconds); }));
+        QVERIFY(model.devices[0].gflops > 0 && model.devices[1].upload_bytes_per_s > 0);
+    }
+
+    void long_chains_keep_their_length_by_every_method() {
+        const Rig rig({"cpu"});
+        for (const Precision precision : {Precision::f64, Precision::f32}) {
+            for (const std::int64_t order : {2, 3, 10, 32}) {
+                Plan plan{.workload = "small-chain", .precision = precision, .sizes = {{order}}};
+                plan.batch = 320 / order / order + 8;
+                const Opened opened(plan, *rig.machine);
+                QVERIFY(opened.problem->labels().empty());
+                for (const char* method : {"stepping", "squaring", "eigen"}) {
+                    opened.check({.shares = {1}, .method = method});
+                    QCOMPARE(opened.fault(), "");
+                    QVERIFY(opened.problem->verify().error.value_or(1) <
+                            (precision == Precision::f64 ? 1e-9 : 1e-2));
+                }
+            }
+        }
+    }
+
+    void the_closed_form_refuses_a_bad_matrix_data() {
+        QTest::addColumn<double>("corner");
+        QTest::addColumn<QString>("said");
+        QTest::newRow("a Jordan block") << 1.0 << "matrix 1 (counting from 0) is defective";
+        QTest::newRow("nearly one") << 1 - 1e-9 << "matrix 1 (counting from 0) is ill-conditioned";
+        QTest::newRow("far from one") << 0.5 << "";
+    }
+
+    void the_closed_form_refuses_a_bad_matrix() {
+        QFETCH(double, corner);
+        QFETCH(QString, said);
+        const Rig rig({"cpu"});
+        const Opened opened(chains_of({0, -1, 1, 0, 1, 1, 0, corner}), *rig.machine);
+        const QString obstacle = opened.obstacle({.shares = {1}, .method = "eigen"});
+        QVERIFY2(said.isEmpty() ? obstacle.isEmpty() && opened.fault().isEmpty() : obstacle.startsWith(said),
+                 qPrintable(obstacle));
+        for (const char* method : {"stepping", "squaring"}) {
+            opened.check({.shares = {1}, .method = method});
+            QCOMPARE(opened.fault(), "");
+        }
+    }
+
+    void own_chains_that_leave_the_range_are_named() {
+        const Rig rig({"cpu"});
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, Opened(chains_of({2, 0, 0, 1}), *rig.machine));
+        const Opened decaying(chains_of({0.5, 0, 0, 0.5}), *rig.machine);
+        QCOMPARE(decaying.problem->labels().at(0).code, "underflow");
+        decaying.check({.shares = {1}});
+        QCOMPARE(decaying.fault(), "");
+    }
+
+    void bad_plans_are_refused() {
+        for (const std::int64_t order : {1, 33}) {
+            const Plan plan{.workload = "small-matvec", .sizes = {{order}}};
+            VERIFY_REFUSED(validate(plan), "from 2 to 32");
+        }
+        Plan ragged = chains_of({1, 0, 0, 1, 1, 1});
+        QVERIFY(refusal([&] {
+                    workloads::workload_named("small-chain").resolve(ragged);
+                }).contains("A is 3 x 2"));
+    }
+
+private:
+    /// Of 2 x 2 matrices from a file.
+    Plan chains_of(std::vector<double> elements) {
+        const std::string path = folder_.filePath("stack.npy").toStdString();
+        write_matrix(path, Precision::f64, {reinterpret_cast<std::byte*>(elements.data()), 2},
+                     std::ssize(elements) / 2, 2);
+        return {.workload = "small-chain", .a_file = path};
+    }
+
+    QTemporaryDir folder_;
+};
+
+SPLITPOINT_SUITE(Streams)
+
+} // namespace splitpoint::testing::streams
+
+#include "streams_test.moc"
