@@ -334,9 +334,7 @@ private slots:
             VERIFY_REFUSED(validate(plan), "from 2 to 32");
         }
         Plan ragged = chains_of({1, 0, 0, 1, 1, 1});
-        QVERIFY(refusal([&] {
-                    workloads::workload_named("small-chain").resolve(ragged);
-                }).contains("A is 3 x 2"));
+        VERIFY_REFUSED(workloads::workload_named("small-chain").resolve(ragged), "A is 3 x 2");
     }
 
 private:

@@ -1,9 +1,163 @@
+#include "engine/matrices/matrix_file.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/types/input_error.hpp"
 #include "engine/workloads/registry.hpp"
+#include "engine/workloads/small_chain/reference.hpp"
+#include "engine/workloads/streaming/problem.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
 
 namespace splitpoint::workloads {
+namespace small_chain {
+namespace {
+
+using kernels::Operation;
+
+streaming::Job chain_job(const Plan& plan, std::int64_t order) {
+    return {.call = {.operation = Operation::stepping,
+                     .count = plan.batch,
+                     .order = order,
+                     .steps = plan.chain_steps},
+            .strands = {
+                {{{.item_elements = order * order}, {.item_elements = order}, {.item_elements = order}}}}};
+}
+
+/// Relative to a chain's scale. An error in an eigenvalue is multiplied by the number of steps, whichever
+/// method makes it. LAPACK's are several roundings large, but always those of f64.
+double allowed_error(const Plan& plan, std::int64_t order) {
+    const double roundoff = streaming::roundoff_of(plan.precision);
+    const double each_step = (4 * roundoff + 32 * streaming::roundoff_of(Precision::f64)) * std::sqrt(order);
+    const double orthogonal = each_step * static_cast<double>(plan.chain_steps + order);
+    // Other matrices magnify errors by a factor that is costly to know. Half of the digits must be left.
+    return plan.a_file.empty() ? orthogonal : std::max(orthogonal, std::sqrt(roundoff));
+}
+
+class ChainProblem final : public streaming::StreamProblem {
+public:
+    ChainProblem(const Plan& plan, const Shape& shape, execute::Machine& machine)
+        : StreamProblem(plan, shape, machine, chain_job(plan, shape.m)), order_(shape.m),
+          allowed_error_(allowed_error(plan, shape.m)), ends_(plan.batch) {
+        b_.randomise(1);
+        if (!plan.a_file.empty()) {
+            read_matrix(plan.a_file, plan.precision, {a_.data(), order_});
+        }
+        const RandomSequence random(plan.seed, 0);
+        crew_.share_out(plan.batch, [&](schedule::Range part) {
+            for (std::int64_t index = part.begin; index < part.end; ++index) {
+                if (plan.a_file.empty()) {
+                    store(random_orthogonal(random, index, order_), index);
+                }
+                ends_[index] =
+                    follow_chain(load(a_, index, order_ * order_), load(b_, index, order_), plan.chain_steps);
+            }
+        });
+        require_range();
+    }
+
+    static double verifying_bytes(const Plan& plan, const Shape& shape) {
+        return (sizeof(ChainEnd) + sizeof(long double) * (shape.m + 1.0)) * plan.batch;
+    }
+
+    Check verify() override {
+        const auto judge = [&](const schedule::Range& part, streaming::Tally& tally) {
+            for (std::int64_t index = part.begin; index < part.end; ++index) {
+                const ChainEnd& end = ends_[index];
+                Numbers difference = load(c_, index, order_);
+                std::ranges::transform(difference, end.vector, difference.begin(), std::minus{});
+                const long double length = length_of(end.vector);
+                tally.add(index, length_of(difference), length,
+                          allowed_error_ * std::max(length, end.scale) + least_normal());
+            }
+        };
+        return streaming::Tally::of(crew_, job().call.count, judge, [](std::int64_t index) {
+            return fmt::format("the result of matrix {}", index);
+        });
+    }
+
+    std::vector<Warning> labels() const override {
+        std::vector<Warning> labels = StreamProblem::labels();
+        if (allowed_error_ > 0.25) {
+            labels.push_back(
+                {"weakly-verified",
+                 "Over so many steps rounding could be as large as the result, so its check says "
+                 "little. Look at the error, or use f64 or fewer steps."});
+        }
+        const auto decays = [&](const ChainEnd& end) { return length_of(end.vector) < least_normal(); };
+        if (const auto end = std::ranges::find_if(ends_, decays); end != ends_.end()) {
+            labels.push_back({"underflow", fmt::format("The chain of matrix {} decays to zero or to denormal "
+                                                       "numbers, which a CPU may be far slower on. Scale the "
+                                                       "matrix, or use fewer steps.",
+                                                       end - ends_.begin())});
+        }
+        return labels;
+    }
+
+private:
+    Operation operation_of(const std::string& method) const override {
+        return method == "squaring" ? Operation::squaring
+               : method == "eigen"  ? Operation::eigen
+                                    : Operation::stepping;
+    }
+
+    bool is_wide() const { return job().call.precision == Precision::f64; }
+    long double least_normal() const { return is_wide() ? 0x1p-1022 : 0x1p-126; }
+
+    Numbers load(const HostArray& array, std::int64_t index, std::int64_t count) const {
+        const auto from = [&](const auto* all) {
+            return Numbers(all + index * count, all + (index + 1) * count);
+        };
+        return is_wide() ? from(array.as<double>()) : from(array.as<float>());
+    }
+
+    void store(const Numbers& matrix, std::int64_t index) {
+        const auto to = [&](auto* all) { std::ranges::copy(matrix, all + index * std::ssize(matrix)); };
+        is_wide() ? to(a_.as<double>()) : to(a_.as<float>());
+    }
+
+    void require_range() const {
+        const long double largest = is_wide() ? 0x1p1023 : 0x1p127;
+        const auto end =
+            std::ranges::find_if_not(ends_, [&](const ChainEnd& each) { return each.scale < largest; });
+        if (end != ends_.end()) {
+            throw std::runtime_error(fmt::format(
+                "the chain of matrix {} overflows {} within {} steps; scale it, or use fewer steps",
+                end - ends_.begin(), name_of(job().call.precision), job().call.steps));
+        }
+    }
+
+    std::int64_t order_;
+    double allowed_error_;
+    std::vector<ChainEnd> ends_;
+};
+
+/// The user's matrices lie one under the other in one file, which sets the size and the batch.
+void resolve_stack(Plan& plan) {
+    if (plan.a_file.empty()) {
+        return;
+    }
+    const auto [rows, order] = inspect_matrix(plan.a_file, plan.precision);
+    if (order < 2 || order > kernels::largest_small_order || rows % order != 0) {
+        throw InputError(
+            fmt::format("A is {} x {}, but small-chain takes square matrices of order 2 to {}, one "
+                        "under the other",
+                        rows, order, kernels::largest_small_order));
+    }
+    const bool other_size = !plan.sizes.empty() && plan.sizes.front().m != order;
+    if (other_size || (plan.batch != Plan{}.batch && plan.batch != rows / order)) {
+        throw InputError(fmt::format("A holds {} matrices of order {}, but the plan asks for another {}",
+                                     rows / order, order, other_size ? "size" : "batch"));
+    }
+    plan.sizes = {{order, 0, 0}};
+    plan.batch = rows / order;
+}
+
+} // namespace
+} // namespace small_chain
 
 Workload small_chain_workload() {
-    return {};
+    return streaming::workload_of<small_chain::ChainProblem>(small_chain::resolve_stack);
 }
 
 } // namespace splitpoint::workloads
