@@ -70,8 +70,7 @@ struct Section {
 void list_arithmetic(const Section& add) {
     add(names::fma_f64, "FP64 peak", units::gflops, Better::more,
         "Double-precision arithmetic on values in registers, a multiply-add counting as two; only matrix "
-        "units "
-        "can go faster.");
+        "units can go faster.");
     add(names::fma_f32, "FP32 peak", units::gflops, Better::more,
         "The same in single precision, which is the figure that data sheets quote first.");
     add(names::fp64_ratio, "FP64:FP32", units::ratio, Better::more,

@@ -54,6 +54,9 @@ struct Group {
 /// In the order to show. The last, `sustained`, is measured when Plan::sustain_s is set.
 std::span<const Group> groups();
 
+/// How long the group `sustained` lasts when a plan names it and gives no time.
+inline constexpr double usual_sustain_s = 60;
+
 enum class Better { more, less, neither };
 
 struct Figure {

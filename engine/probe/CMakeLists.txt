@@ -1,1 +1,2 @@
-splitpoint_library(probe PUBLIC splitpoint::types splitpoint::loader)
+splitpoint_library(probe HOT PUBLIC splitpoint::execute splitpoint::figures splitpoint::loader
+    PRIVATE splitpoint::plan fmt::fmt)

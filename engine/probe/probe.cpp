@@ -1,10 +1,186 @@
 #include "engine/probe/probe.hpp"
 
+#include "engine/execute/clock.hpp"
+#include "engine/probe/groups.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
 namespace splitpoint::probe {
+namespace {
 
-void check_plan(const Plan& /*plan*/) {}
+using Opener = std::function<kernels::Device(const std::string&)>;
 
-void run_probes(const event::Started& /*admitted*/, kernels::Backends& /*backends*/,
-                const std::function<void(const Event&)>& /*emit*/) {}
+struct Stage {
+    std::string_view group;
+    std::string_view activity;
+    std::string_view headline; ///< The figure that tells of a failure of the whole group.
+    double usual_s;            ///< Roughly, for the progress bar.
+};
+
+/// The matrix units come late: their instructions differ most between GPUs, and a fault ends a CUDA context.
+constexpr std::array stages{Stage{"arithmetic", "arithmetic", names::fma_f32, 2},
+                            Stage{"bandwidth", "memory bandwidth", names::read_bandwidth, 2},
+                            Stage{"latency", "latency", names::memory_latency, 2.5},
+                            Stage{"branches", "branches", names::divergence, 0.5},
+                            Stage{"transfers", "transfers", names::upload_pinned, 2},
+                            Stage{"matrix", "matrix units", "matrix_f16", 0.5},
+                            Stage{"sustained", "sustained load", names::sustained_f32, 0}};
+
+std::vector<Stage> stages_of(const Plan& plan) {
+    std::vector<Stage> wanted;
+    for (Stage stage : stages) {
+        const bool named = std::ranges::count(plan.probes, stage.group) > 0;
+        if (stage.group == "sustained") {
+            stage.usual_s = plan.sustain_s > 0 ? plan.sustain_s : figures::usual_sustain_s;
+        }
+        if (named || (stage.group == "sustained" ? plan.sustain_s > 0 : plan.probes.empty())) {
+            wanted.push_back(stage);
+        }
+    }
+    return wanted;
+}
+
+std::string_view backend_of(std::string_view id) {
+    return id.substr(0, id.find(':'));
+}
+
+class Survey {
+public:
+    Survey(const event::Started& admitted, const Opener& open, const Effort& effort, const Emit& emit)
+        : admitted_(admitted), open_(open), effort_(effort), emit_(emit), stages_(stages_of(admitted.plan)) {
+        for (const Stage& stage : stages_) {
+            total_s_ += stage.usual_s * static_cast<double>(admitted.plan.devices.size());
+        }
+    }
+
+    void probe_device(const std::string& id) {
+        std::optional<Target> target;
+        for (const Stage& stage : stages_) {
+            const auto progress = [&](double passed_s) {
+                const double left_s = std::max(0.0, total_s_ - done_s_ - passed_s);
+                emit_(event::Progress{1 - left_s / total_s_, left_s,
+                                      fmt::format("{}: {}", id, stage.activity)});
+            };
+            progress(0);
+            try {
+                if (!target) {
+                    prepare(target.emplace(open_(id), admitted_, effort_, emit_));
+                }
+                run_stage(*target, stage, progress);
+            } catch (const std::exception& error) {
+                emit_(ProbeResult{.device = id,
+                                  .name = std::string(stage.headline),
+                                  .status = PointStatus::failed,
+                                  .message = error.what(),
+                                  .unit = std::string(figures::figure_named(stage.headline).unit)});
+            }
+            done_s_ += stage.usual_s;
+        }
+        if (target && !target->unsteady.empty()) {
+            emit_(Warning{"noisy",
+                          fmt::format("On {}, the samples of {} of the figures lie over 25% apart, the "
+                                      "first being '{}'. Other work may be running: stop it and probe "
+                                      "again.",
+                                      id, target->unsteady.size(), target->unsteady.front())});
+        }
+    }
+
+private:
+    void prepare(Target& target) const {
+        const DeviceInfo& info = target.device.info;
+        const auto& devices = admitted_.hardware.devices;
+        const auto first = std::ranges::find(devices, info.pci_address, &DeviceInfo::pci_address);
+        if (!info.pci_address.empty() && first != devices.end() &&
+            backend_of(first->id) != backend_of(info.id)) {
+            target.learn_from(open_(first->id));
+        }
+        if (target.meter().other_processes > 0) {
+            emit_(
+                Warning{"other-process", fmt::format("Another process is computing on {}, so its figures may "
+                                                     "be too low. Stop that process, or probe another GPU.",
+                                                     info.id)});
+        }
+        const Exercise warming = arithmetic_exercise(*target.rig, ProbeKernel::fma_f32, effort_.curve_step);
+        const std::int64_t rounds = rounds_for(warming, effort_.curve_step.seconds);
+        for (const double end_s = execute::now_s() + effort_.warm_up_s; execute::now_s() < end_s;) {
+            warming.run(rounds);
+        }
+    }
+
+    /// The plan's next device of the same kind, round the list. Every pair would take too long on many GPUs.
+    [[nodiscard]] std::optional<std::string> peer_of(const DeviceInfo& info) const {
+        std::vector<std::string> ids = admitted_.plan.devices;
+        std::ranges::rotate(ids, std::ranges::find(ids, info.id));
+        for (const std::string& id : ids) {
+            const auto other = std::ranges::find(admitted_.hardware.devices, id, &DeviceInfo::id);
+            if (id != info.id && backend_of(id) == backend_of(info.id) &&
+                other != admitted_.hardware.devices.end() &&
+                other->shares_cpu_cores == info.shares_cpu_cores) {
+                return id;
+            }
+        }
+        return std::nullopt;
+    }
+
+    void run_transfers(Target& target) const {
+        std::optional<Target> peer;
+        if (const auto id = peer_of(target.device.info)) {
+            try {
+                peer.emplace(open_(*id), admitted_, effort_, emit_);
+            } catch (const kernels::DeviceError& error) {
+                target.send(names::peer_copy, {.status = PointStatus::failed,
+                                               .message = fmt::format("{}: {}", *id, error.what())});
+            }
+        }
+        probe_transfers(target, peer ? &*peer : nullptr);
+    }
+
+    void run_stage(Target& target, const Stage& stage, const std::function<void(double)>& progress) const {
+        if (stage.group == "arithmetic") {
+            probe_arithmetic(target);
+        } else if (stage.group == "bandwidth") {
+            probe_bandwidth(target);
+        } else if (stage.group == "latency") {
+            probe_latency(target);
+        } else if (stage.group == "branches") {
+            probe_branches(target);
+        } else if (stage.group == "transfers") {
+            run_transfers(target);
+        } else if (stage.group == "matrix") {
+            probe_matrix_units(target);
+        } else {
+            probe_sustained(target, stage.usual_s, progress);
+        }
+    }
+
+    const event::Started& admitted_;
+    const Opener& open_;
+    const Effort& effort_;
+    const Emit& emit_;
+    std::vector<Stage> stages_;
+    double total_s_ = 0;
+    double done_s_ = 0;
+};
+
+} // namespace
+
+void check_plan(const Plan& plan) {
+    figures::check_groups(plan.probes);
+}
+
+void run_probes(const event::Started& admitted, kernels::Backends& backends, const Emit& emit) {
+    run_probes(
+        admitted, [&](const std::string& id) { return backends.open(id); }, Effort{}, emit);
+}
+
+void run_probes(const event::Started& admitted, const Opener& open, const Effort& effort, const Emit& emit) {
+    Survey survey(admitted, open, effort, emit);
+    for (const std::string& id : admitted.plan.devices) {
+        survey.probe_device(id);
+    }
+}
 
 } // namespace splitpoint::probe

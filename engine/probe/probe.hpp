@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/probe/effort.hpp"
 #include "engine/types/events.hpp"
 #include "kernels/loader/backends.hpp"
 
@@ -7,11 +8,18 @@
 
 namespace splitpoint::probe {
 
+using Emit = std::function<void(const Event&)>;
+
 /// Throws InputError for what a plan of probes asks that cannot be done.
 void check_plan(const Plan& plan);
 
-/// Measures the devices of an admitted plan, one after another.
-void run_probes(const event::Started& admitted, kernels::Backends& backends,
-                const std::function<void(const Event&)>& emit);
+/// Measures the devices of an admitted plan, one after another. A probe that goes wrong is reported as such,
+/// and the others go on.
+void run_probes(const event::Started& admitted, kernels::Backends& backends, const Emit& emit);
+
+/// The same, on devices from `open`, which takes an id.
+void run_probes(const event::Started& admitted,
+                const std::function<kernels::Device(const std::string&)>& open, const Effort& effort,
+                const Emit& emit);
 
 } // namespace splitpoint::probe

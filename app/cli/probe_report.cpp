@@ -1,0 +1,171 @@
+#include "app/cli/probe_report.hpp"
+
+#include "app/cli/reports.hpp"
+#include "app/cli/table.hpp"
+#include "engine/figures/figures.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+#include <utility>
+
+namespace splitpoint::cli {
+namespace {
+
+/// Indented lines that a narrow terminal need not break.
+std::string folded(const std::string& sentence, std::size_t indent) {
+    constexpr std::size_t columns = 100;
+    std::string text;
+    std::size_t used = 0;
+    std::istringstream words(printable(sentence));
+    for (std::string word; words >> word;) {
+        if (used == 0 || used + 1 + word.size() > columns) {
+            text += (used == 0 ? "" : "\n") + std::string(indent - 1, ' ');
+            used = indent - 1;
+        }
+        text += " " + word;
+        used += 1 + word.size();
+    }
+    return text.empty() ? text : text + "\n";
+}
+
+std::string probed_devices_text(const Run& run, const std::vector<std::string>& devices) {
+    Table table;
+    const std::vector<DeviceInfo> known = run.hardware ? run.hardware->devices : std::vector<DeviceInfo>{};
+    for (const std::string& id : devices) {
+        if (const auto info = std::ranges::find(known, id, &DeviceInfo::id); info != known.end()) {
+            table.add({id, joined({info->name, info->link,
+                                   info->shares_cpu_cores ? "on the CPU's own cores" : ""})});
+        }
+    }
+    return table.text("  ");
+}
+
+std::string group_title(std::string_view name) {
+    const auto groups = figures::groups();
+    const auto group = std::ranges::find(groups, name, &figures::Group::name);
+    return std::string(group == groups.end() ? "Other" : group->title);
+}
+
+std::string figures_text(const Run& run, const std::vector<std::string>& devices, bool explain) {
+    // One table, so that the columns of all groups line up, with other text between its lines.
+    Table table;
+    std::vector<std::pair<std::string, std::string>> around;
+    const auto add = [&](const std::string& label, const auto& sources, const auto& text_of) {
+        std::vector<std::string> cells{label};
+        std::ranges::transform(sources, std::back_inserter(cells), text_of);
+        if (joined(cells).empty()) {
+            return;
+        }
+        table.add(std::move(cells));
+        around.emplace_back();
+    };
+    std::string_view group;
+    for (const figures::Row& row : figures::rows_of(run.probes, devices)) {
+        if (std::exchange(group, row.figure.group) != row.figure.group) {
+            add(group_title(group), devices, std::identity{});
+            around.back().first = "\n";
+        }
+        add("  " + row.figure.title, row.cells,
+            [](const ProbeResult* cell) { return cell == nullptr ? "-" : figures::value_text(*cell); });
+        if (explain) {
+            add("", row.cells,
+                [](const ProbeResult* cell) { return cell == nullptr ? "" : figures::theory_text(*cell); });
+            around.back().second = folded(row.figure.meaning, 6);
+        }
+    }
+    std::string text;
+    std::istringstream lines(table.text());
+    for (const auto& [before, after] : around) {
+        std::string line;
+        std::getline(lines, line);
+        text += fmt::format("{}{}\n{}", before, line, after);
+    }
+    return text;
+}
+
+std::string findings_text(const Run& run) {
+    std::string text;
+    for (const ProbeResult& result : run.probes) {
+        if (result.status != PointStatus::ok) {
+            text +=
+                folded(fmt::format("{}, {}: {}: {}", result.device, figures::figure_named(result.name).title,
+                                   name_of(result.status), result.message),
+                       2);
+        } else if (const std::string remark = figures::remark_on(result); !remark.empty()) {
+            text += folded(fmt::format("{}: {}", result.device, remark), 2);
+        }
+    }
+    return text.empty() ? text : "\nFindings\n" + text;
+}
+
+struct CurveColumn {
+    std::string heading;
+    const ProbeCurve* curve;
+};
+
+std::string curves_text(std::string_view title, std::string_view x_title,
+                        const std::vector<CurveColumn>& columns) {
+    if (columns.empty()) {
+        return {};
+    }
+    std::vector<std::string> headings{fmt::format(">{}", x_title)};
+    std::map<double, std::vector<std::string>> rows;
+    for (const auto& [heading, curve] : columns) {
+        for (const ProbeStep& step : curve->steps) {
+            std::vector<std::string>& cells = rows[step.x];
+            cells.resize(columns.size() + 1);
+            cells.front() = figures::format_value(step.x, curve->x_unit);
+            cells[headings.size()] = figures::format_value(step.y, curve->y_unit);
+        }
+        headings.push_back(">" + heading);
+    }
+    Table table(headings);
+    for (auto& [x, cells] : rows) {
+        table.add(std::move(cells));
+    }
+    return fmt::format("\n{}\n{}", printable(title), table.text("  "));
+}
+
+} // namespace
+
+std::string probe_report(const Run& run, bool explain) {
+    const std::vector<std::string> devices = figures::devices_of(run.probes);
+    if (devices.empty()) {
+        return "No figure was measured.\n" + warnings_text(run.warnings);
+    }
+    return probed_devices_text(run, devices) + figures_text(run, devices, explain) + findings_text(run) +
+           warnings_text(run.warnings);
+}
+
+std::string probe_curves_report(const Run& run) {
+    std::string text;
+    for (const figures::ChartKind& chart : figures::chart_kinds()) {
+        std::vector<CurveColumn> columns;
+        for (const ProbeResult& result : run.probes) {
+            for (const ProbeCurve& curve : result.curves) {
+                if (curve.name == chart.curve && curve.x_unit != figures::units::s) {
+                    columns.push_back({figures::curve_label(result), &curve});
+                }
+            }
+        }
+        text += curves_text(chart.title, chart.x_title, columns);
+    }
+    // Each device has moments of its own, so curves against time make one table for each.
+    for (const ProbeResult& result : run.probes) {
+        std::vector<CurveColumn> columns;
+        for (const ProbeCurve& curve : result.curves) {
+            if (curve.x_unit == figures::units::s) {
+                columns.push_back({curve.name, &curve});
+            }
+        }
+        text += curves_text("Sustained load on " + result.device, "Time", columns);
+    }
+    return text;
+}
+
+} // namespace splitpoint::cli

@@ -1,0 +1,84 @@
+#include "engine/probe/working_sets.hpp"
+
+#include "kernels/api/probes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace splitpoint::probe {
+namespace {
+
+constexpr std::int64_t mebibyte = 1 << 20;
+
+/// Two sizes to each doubling, as far as caches usually reach.
+std::vector<std::int64_t> sizes_up_to(std::int64_t granule, std::int64_t largest) {
+    std::vector<std::int64_t> sizes{granule};
+    for (std::int64_t size = 2 * granule; size <= largest; size *= 2) {
+        sizes.push_back(size);
+        if (size < largest && size < 64 * mebibyte) {
+            sizes.push_back(size / 2 * 3);
+        }
+    }
+    return sizes;
+}
+
+/// Marks the largest set up to `bytes` as that of a level, unless it is not its own.
+void add_spot(WorkingSets& sets, int level, std::int64_t capacity, std::int64_t bytes) {
+    const auto above = std::ranges::upper_bound(sets.bytes, bytes);
+    if (above != sets.bytes.begin() && above != sets.bytes.end() &&
+        (sets.caches.empty() ||
+         above[-1] > std::max(sets.caches.back().capacity_bytes, sets.caches.back().bytes))) {
+        sets.caches.push_back({level, capacity, above[-1]});
+    }
+}
+
+} // namespace
+
+WorkingSets cpu_working_sets(const CpuInfo& cpu, int lanes, std::int64_t granule_bytes,
+                             std::int64_t room_bytes) {
+    std::vector<std::pair<int, std::int64_t>> shares;
+    std::int64_t wanted = 256 * mebibyte / lanes;
+    for (const Cache& cache : cpu.caches) {
+        if (cache.name.size() < 2 || cache.name.ends_with('i')) {
+            continue;
+        }
+        const int sharers = lanes == 1 ? 1 : std::max(1, cpu.physical_cores / std::max(cache.count, 1));
+        shares.emplace_back(cache.name[1] - '0', cache.bytes / sharers);
+        wanted = std::max(wanted, 4 * cache.bytes / std::min(sharers, lanes));
+    }
+    std::ranges::sort(shares);
+    const auto largest =
+        static_cast<std::int64_t>(std::min(std::bit_ceil(static_cast<std::uint64_t>(wanted)),
+                                           std::bit_floor(static_cast<std::uint64_t>(room_bytes / lanes))));
+    WorkingSets sets{sizes_up_to(granule_bytes, largest)};
+    std::int64_t before = 0;
+    for (const auto& [level, capacity] : shares) {
+        // Well inside the level, and well beyond the one before. Where they are close in size, they add up.
+        if (level <= 3) {
+            add_spot(sets, level, capacity,
+                     before > 0 && capacity >= 16 * before ? capacity / 4 : before + capacity / 2);
+        }
+        before = capacity;
+    }
+    return sets;
+}
+
+WorkingSets gpu_working_sets(std::int64_t l2_bytes, std::int64_t room_bytes) {
+    WorkingSets sets{sizes_up_to(kernels::probing::tile_bytes, room_bytes)};
+    add_spot(sets, 1, 0, kernels::probing::tile_bytes);
+    add_spot(sets, 2, l2_bytes, l2_bytes >= 8 * mebibyte ? l2_bytes / 4 : l2_bytes / 2);
+    return sets;
+}
+
+double size_in_effect(const ProbeCurve& latency, double own_ns, double next_ns) {
+    const double limit_ns = std::clamp(std::sqrt(own_ns * next_ns), own_ns, 1.5 * own_ns);
+    double bytes = 0;
+    // The last such set, not the first beyond: a disturbance can only have made a set slower.
+    for (const ProbeStep& step : latency.steps) {
+        bytes = step.y <= limit_ns ? step.x : bytes;
+    }
+    return bytes;
+}
+
+} // namespace splitpoint::probe
