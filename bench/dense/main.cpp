@@ -30,10 +30,11 @@ public:
         const Run run = measure(workload + " from pinned memory, against cuSOLVER with whole-matrix copies",
                                 {.workload = workload,
                                  .sizes = {{16384}},
-                                 .devices = {lab_.device()},
+                                 .devices = {"cpu", lab_.device()},
                                  .strategies = {Strategy::static_split, Strategy::cusolver},
-                                 .methods = {"owner-panels"},
-                                 .blocks = {512, 1024, 2048}});
+                                 .shares = {{1}},
+                                 .methods = {"local-panels", "cpu-panels"},
+                                 .blocks = {512, 256, 1024}});
         fmt::print("  {}\n", at_least(gain_over(run, Strategy::cusolver), target));
     }
 
@@ -43,7 +44,7 @@ public:
                                  .sizes = {{has_gpu_ ? 4096 : 2048}},
                                  .devices = {"cpu"},
                                  .strategies = {Strategy::static_split, Strategy::lapack},
-                                 .methods = {"owner-panels"}});
+                                 .methods = {"local-panels"}});
         fmt::print("  {:.2f}x\n", gain_over(run, Strategy::lapack));
     }
 
@@ -63,7 +64,7 @@ public:
                                  .sizes = {{has_gpu_ ? 4096 : 1024}},
                                  .devices = {"cpu", lab_.device()},
                                  .shares = {{0}, {0.25}, {0.5}, {0.75}, {0.9}, {1}},
-                                 .methods = {"owner-panels"},
+                                 .methods = {"local-panels"},
                                  .blocks = {has_gpu_ ? 256 : 64}});
         std::vector<double> errors;
         for (const Point& point : run.points) {

@@ -118,8 +118,11 @@ std::vector<double> shares_per_device(const Shares& shares, std::size_t devices)
 std::vector<Setting> variants_for(const Plan& plan, const Shape& shape) {
     const WorkloadKind& kind = kind_of(plan);
     std::vector<std::string> methods = each_once(plan.methods);
-    for (std::size_t index = 0; plan.methods.empty() && index < kind.methods.size(); ++index) {
-        methods.push_back(kind.methods[index].name);
+    const bool is_hybrid = plan.devices.size() > 1 && std::ranges::any_of(plan.devices, names_the_cpu);
+    for (const Method& method : kind.methods) {
+        if (plan.methods.empty() && (!method.hybrid || is_hybrid || plan.devices.empty())) {
+            methods.push_back(method.name);
+        }
     }
     std::vector<int> blocks = each_once(plan.blocks);
     if (blocks.empty()) {

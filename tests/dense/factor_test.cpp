@@ -1,4 +1,6 @@
 #include "engine/matrices/matrix_file.hpp"
+#include "engine/plan/expand.hpp"
+#include "engine/workloads/factor/ownership.hpp"
 #include "engine/workloads/factor/problem.hpp"
 #include "tests/dense/stand.hpp"
 #include "tests/support/dice.hpp"
@@ -16,7 +18,7 @@ using workloads::factor::FactorProblem;
 using workloads::tasks::Brief;
 
 constexpr std::array factorizations{Factorization::cholesky, Factorization::lu};
-constexpr std::array methods{"owner-panels", "cpu-panels", "gpu-panels"};
+constexpr std::array methods{"local-panels", "cpu-panels", "gpu-panels"};
 
 Plan plan_of(Factorization factorization) {
     return {.workload = factorization == Factorization::lu ? "lu" : "cholesky"};
@@ -100,6 +102,32 @@ private slots:
                 std::ranges::any_of(problem.schedule_for(brief).loads, &workloads::tasks::Load::out_of_core);
         }
         QVERIFY(ran > 150 && out_of_core > 15);
+    }
+
+    void the_default_block_follows_the_size_and_the_methods_the_devices() {
+        Plan plan = plan_of(Factorization::lu);
+        for (const auto& [order, block] :
+             {std::pair{100, 16}, {1000, 48}, {4096, 256}, {7000, 384}, {16'384, 512}, {140'000, 1024}}) {
+            QCOMPARE(variants_for(plan, {order}).front().block, block);
+        }
+        using Devices = std::vector<std::string>;
+        for (const Devices& devices : {Devices{"cpu"}, Devices{"cuda:0"}, Devices{"cuda:0", "cuda:1"}}) {
+            plan.devices = devices;
+            QCOMPARE(variants_for(plan, {100}).size(), 1);
+        }
+        plan.devices = {"cuda:0", "cpu"};
+        QCOMPARE(variants_for(plan, {100}).size(), 3);
+    }
+
+    void columns_are_dealt_near_every_share() {
+        for (const Factorization factorization : factorizations) {
+            for (int thousandths = 0; thousandths <= 1000; ++thousandths) {
+                const double share = thousandths / 1000.0;
+                const auto ownership = workloads::factor::deal_columns(
+                    factorization, {16'384, 512}, {{.share = 1 - share}, {.share = share}});
+                QVERIFY(std::abs(ownership.shares[1] - share) < 0.003);
+            }
+        }
     }
 
     void a_device_that_ignores_its_waits_is_caught() {

@@ -5,7 +5,7 @@
 namespace splitpoint::kinds {
 
 /// The methods of cholesky and lu: which device factors a panel.
-inline constexpr std::string_view owner_panels = "owner-panels";
+inline constexpr std::string_view local_panels = "local-panels";
 inline constexpr std::string_view cpu_panels = "cpu-panels";
 inline constexpr std::string_view gpu_panels = "gpu-panels";
 

@@ -12,6 +12,7 @@ struct Method {
     std::string title;     ///< For the middle of a sentence: "repeated squaring".
     bool cpu_only = false; ///< It has one point, on the CPU alone.
     bool shortcut = false; ///< It does less arithmetic than its rate counts, which may so pass a peak.
+    bool hybrid = false;   ///< Only the CPU beside an accelerator makes it differ from the first method.
 };
 
 /// What one execution of a whole problem asks for.

@@ -19,7 +19,13 @@ Ownership deal_columns(Factorization factorization, const Blocking& blocking,
         static_cast<int>(std::ranges::max_element(players, {}, &tasks::Player::share) - players.begin());
     Ownership ownership{std::vector<int>(blocking.count(), largest), std::vector<double>(players.size())};
     std::vector<double>& given = ownership.shares;
-    // From the right, since the leftmost columns have the least work and so even out what remains.
+    double all = 0;
+    for (int column = 1; column < blocking.count(); ++column) {
+        all += update_flops(factorization, blocking, column);
+    }
+    // From the right, since the leftmost columns have the least work and so even out what remains. They can
+    // fill a share, but cannot take back a column that has overfilled it.
+    const double slack = update_flops(factorization, blocking, 1) / 2;
     double total = 0;
     for (int column = blocking.count() - 1; column > 0; --column) {
         const double flops = update_flops(factorization, blocking, column);
@@ -27,7 +33,9 @@ Ownership deal_columns(Factorization factorization, const Blocking& blocking,
         const auto owed = [&](int device) { return players[device].share * total - given[device]; };
         int& owner = ownership.owners[column];
         for (int device = 0; device < std::ssize(players); ++device) {
-            owner = players[device].share > 0 && owed(device) > owed(owner) ? device : owner;
+            const double share = players[device].share;
+            const bool has_room = share > 0 && given[device] + flops <= share * all + slack;
+            owner = has_room && owed(device) > owed(owner) ? device : owner;
         }
         given[owner] += flops;
     }

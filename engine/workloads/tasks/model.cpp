@@ -198,7 +198,8 @@ private:
                 const double seconds = simulate(problem_.schedule_for(brief_at(share, 1)));
                 predictions.push_back({share, seconds * correction_at(share)});
             } catch (const Unsuitable& error) {
-                obstacle = error.what();
+                // The even split is the one that users would expect to work.
+                obstacle = share == 0.5 || obstacle.empty() ? error.what() : obstacle;
             }
         }
         if (predictions.size() < 3) {
