@@ -4,6 +4,7 @@
 #include "engine/analysis/curves.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/validate.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <fmt/core.h>
@@ -13,6 +14,17 @@
 
 namespace splitpoint {
 namespace {
+
+/// Those of the plan's methods that have a curve. One that is for the CPU alone has its only point already.
+std::vector<std::string> methods_with_shares(const Plan& plan) {
+    std::vector<std::string> names;
+    for (const Method& method : kind_of(plan).methods) {
+        if (!method.cpu_only && (plan.methods.empty() || std::ranges::count(plan.methods, method.name) > 0)) {
+            names.push_back(method.name);
+        }
+    }
+    return names;
+}
 
 Plan plan_of_extension(const Run& run, const Extension& extension) {
     if (extension.shares.empty()) {
@@ -30,6 +42,7 @@ Plan plan_of_extension(const Run& run, const Extension& extension) {
     plan.goal = Goal::sweep;
     plan.strategies = {Strategy::static_split};
     plan.shares = extension.shares;
+    plan.methods = methods_with_shares(plan);
     plan.reuse = false;
     validate(plan);
     return plan;
@@ -82,6 +95,10 @@ std::optional<std::string> why_not_extendable(const Run& run) {
     }
     if (run.plan.goal == Goal::probe) {
         return fmt::format("run {} holds probes, so it has no shares to refine", run.id);
+    }
+    if (!run.plan.methods.empty() && methods_with_shares(run.plan).empty()) {
+        return fmt::format("the method of run {} is for the CPU alone, so it has no shares to refine",
+                           run.id);
     }
     if (run.plan.devices.size() < 2) {
         return fmt::format("run {} is on one device, so it has no shares to refine", run.id);
