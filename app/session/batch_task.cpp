@@ -121,8 +121,9 @@ bool begins_as_task_result(const std::filesystem::path& file) {
         return false;
     }
     std::ifstream input(file, std::ios::binary);
-    return next_piece(input, 64).find(fmt::format(R"({{"format":"{}")", batch_format_name)) !=
-           std::string::npos;
+    std::string start(64, '\0');
+    input.read(start.data(), std::ssize(start));
+    return start.find(fmt::format(R"({{"format":"{}")", batch_format_name)) != std::string::npos;
 }
 
 TaskResult read_task_result(const std::filesystem::path& file) {

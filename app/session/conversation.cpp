@@ -118,7 +118,7 @@ bool Conversation::receive() {
             break;
         }
         const WorkerProcess::Written written = worker_.read(40ms);
-        words_.note(written.errors);
+        words_.note_errors(written.errors);
         events_ = stream_.take(written.output);
         if (!written.more) {
             break;
@@ -154,34 +154,37 @@ std::string Conversation::cause_of_death() {
         return *fault;
     }
     const ProcessEnd end = worker_.end(silent_ ? 0ms : 500ms);
-    words_.note(worker_.read(0ms).errors);
-    return is_remote() ? remote_cause(end) : with_detail("the worker " + end.text, words_.text());
+    words_.note_errors(worker_.read(0ms).errors);
+    if (!is_remote()) {
+        return with_detail("the worker " + end.text, words_.text());
+    }
+    return stream_.worker_was_found() || stream_.protocol_bytes() > 0 ? why_lost(end) : why_not_reached(end);
 }
 
-std::string Conversation::remote_cause(const ProcessEnd& end) const {
+std::string Conversation::why_not_reached(const ProcessEnd& end) const {
     const std::string via = in_quotes(remote_.via);
-    const bool reached = stream_.worker_was_found() || stream_.protocol_bytes() > 0;
     if (stream_.worker_is_missing()) {
         return fmt::format("reached {}, but {}", via, missing_worker_text(remote_.folder));
     }
     if (silent_) {
-        return reached ? fmt::format("the connection through {} was lost: nothing came for {:g} s", via,
-                                     timeout_.count())
-                       : with_detail(fmt::format("no answer through {} within {:g} s", via, timeout_.count()),
-                                     words_.last_line());
+        return with_detail(fmt::format("no answer through {} within {:g} s", via, timeout_.count()),
+                           words_.last_line());
     }
-    if (!reached && end.exit_status == ssh_failure) {
+    if (end.exit_status == ssh_failure) {
         const std::string complaint = words_.last_line();
         return with_detail("cannot log in with " + via, complaint).append(login_advice(complaint));
     }
-    if (!reached) {
-        return with_detail(fmt::format("no worker was started, as {} {}", via, end.text), words_.text());
+    return with_detail(fmt::format("no worker was started, as {} {}", via, end.text), words_.text());
+}
+
+std::string Conversation::why_lost(const ProcessEnd& end) const {
+    if (silent_) {
+        return fmt::format("the connection was lost: nothing came for {:g} s", timeout_.count());
     }
-    return with_detail(
-        end.exit_status == ssh_failure
-            ? fmt::format("the connection through {} was lost, or the worker there was killed", via)
-            : fmt::format("the worker behind {} {}", via, end.text),
-        words_.text());
+    return with_detail(end.exit_status == ssh_failure
+                           ? "the connection was lost, or the worker on the other machine was killed"
+                           : "the worker on the other machine " + end.text,
+                       words_.text());
 }
 
 Plan anchored(Plan plan) {

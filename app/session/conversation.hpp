@@ -40,7 +40,9 @@ private:
     [[nodiscard]] bool is_remote() const { return !remote_.via.empty(); }
     [[nodiscard]] bool is_broken() const { return silent_ || stream_.fault(); }
     [[nodiscard]] std::string cause_of_death();
-    [[nodiscard]] std::string remote_cause(const ProcessEnd& end) const;
+    [[nodiscard]] std::string why_not_reached(const ProcessEnd& end) const;
+    /// It becomes a run's message, which is exported, so it does not quote the prefix.
+    [[nodiscard]] std::string why_lost(const ProcessEnd& end) const;
 
     Remote remote_;
     std::chrono::duration<double> timeout_;

@@ -1,6 +1,7 @@
 #include "app/session/event_stream.hpp"
 
 #include "app/session/remote.hpp"
+#include "app/session/tame.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/validate.hpp"
@@ -18,7 +19,6 @@ namespace {
 constexpr std::size_t most_banner_bytes = std::size_t{1} << 20;
 constexpr std::size_t most_opening_bytes = std::size_t{4} << 20;
 constexpr std::size_t most_kept_bytes = std::size_t{2} << 30;
-constexpr std::size_t most_message_bytes = 4000;
 constexpr std::size_t most_probes = 10'000;
 constexpr std::size_t most_warnings = 1000;
 constexpr std::size_t most_listed_devices = 256;
@@ -26,37 +26,6 @@ constexpr std::size_t most_listed_devices = 256;
 void expect(bool condition, const std::string& otherwise) {
     if (!condition) {
         throw InputError(otherwise);
-    }
-}
-
-void tame(std::string& message) {
-    if (message.size() > most_message_bytes) {
-        message.replace(most_message_bytes - 3, std::string::npos, "...");
-    }
-    message = printable(message);
-}
-
-void tame_messages(Event& event) {
-    if (auto* point = std::get_if<Point>(&event)) {
-        tame(point->message);
-    } else if (auto* probe = std::get_if<ProbeResult>(&event)) {
-        tame(probe->name);
-        tame(probe->unit);
-        tame(probe->message);
-    } else if (auto* warning = std::get_if<Warning>(&event)) {
-        tame(warning->code);
-        tame(warning->message);
-    } else if (auto* progress = std::get_if<event::Progress>(&event)) {
-        tame(progress->activity);
-        progress->fraction = std::clamp(progress->fraction, 0.0, 1.0);
-        if (progress->seconds_left) {
-            progress->seconds_left = std::clamp(*progress->seconds_left, 0.0, 1e9);
-        }
-    } else if (auto* refused = std::get_if<event::Refused>(&event)) {
-        tame(refused->message);
-    } else if (auto* finished = std::get_if<event::Finished>(&event);
-               finished != nullptr && finished->failure) {
-        tame(*finished->failure);
     }
 }
 
@@ -122,7 +91,7 @@ std::optional<Event> EventStream::read_line(std::string_view line) {
     if (!event) {
         return std::nullopt;
     }
-    tame_messages(*event);
+    tame(*event);
     try {
         if (std::exchange(opened_, true)) {
             check_result(*event, line.size());
@@ -142,9 +111,11 @@ void EventStream::skip(std::string_view line) {
     if (line == worker_missing_line) {
         worker_is_missing_ = true;
     } else if (line == worker_found_line) {
-        past_banner_ = true;
+        if (std::exchange(past_banner_, true)) {
+            fault_ = "the command prefix started several workers; give srun --ntasks=1";
+        }
     } else if (past_banner_ || !chatter_.saw_worker_found()) {
-        chatter_.note(line);
+        chatter_.note_output(line);
     }
     banner_bytes_ += opened_ ? 0 : line.size();
     if (banner_bytes_ > most_banner_bytes) {
@@ -166,7 +137,10 @@ void EventStream::check_opening(const Event& event) {
             return std::tie(plan.goal, plan.workload, plan.precision, plan.memory, plan.a_file, plan.b_file,
                             plan.output_file);
         };
-        expect(essence(plan_) == essence(*request_.plan), "its plan is not the one that it was given");
+        const Plan& given = *request_.plan;
+        expect(essence(plan_) == essence(given) && (given.devices.empty() || plan_.devices == given.devices),
+               "its plan is not the one that it was given");
+        expect(!plan_.devices.empty(), "its plan has no devices");
         sizes_.insert(plan_.sizes.begin(), plan_.sizes.end());
     }
 }

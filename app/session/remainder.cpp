@@ -20,26 +20,31 @@ constexpr int samples_at_most = 300;
 class SizeSoFar {
 public:
     /// `passed` if the worker had gone on to a later size.
-    SizeSoFar(const Plan& plan, const Shape& shape, const std::vector<Point>& points, bool passed)
-        : plan_(plan), shape_(shape), points_(points), passed_(passed),
+    SizeSoFar(const Run& run, const Shape& shape, const std::vector<Point>& points, bool passed)
+        : plan_(run.plan), shape_(shape), points_(points), passed_(passed),
           rivals_(analysis::rivals_to_confirm(points)) {
+        const Study* study = analysis::study_of(run, shape);
+        lacks_reuse_ = plan_.reuse && !passed && (study == nullptr || !study->reuse);
         for (const Point& point : points) {
             sampled_s_ = std::accumulate(point.samples_s.begin(), point.samples_s.end(), sampled_s_);
         }
     }
 
     void add_to(Remainder& remainder) const {
-        if (has_every_setting() && std::ranges::all_of(points_, [&](const Point& point) {
+        const bool has_points =
+            has_every_setting() && std::ranges::all_of(points_, [&](const Point& point) {
                 return is_sampled(point) && (passed_ || !is_rival(point) || !point.fresh_samples_s.empty());
-            })) {
+            });
+        if (has_points && !lacks_reuse_) {
             return;
         }
         remainder.sizes.push_back(shape_);
         for (const Point& point : points_) {
             // Without a fixed count, the shares are sampled in turn to the end, so they start again together.
-            // So do the winner and its rival, which are confirmed against each other.
-            const bool stays =
-                plan_.goal == Goal::sweep && plan_.samples > 0 && is_sampled(point) && !is_rival(point);
+            // So do the winner and its rival, which are confirmed against each other. And the worker
+            // would pass over a size that lacks no point, and so over its reuse.
+            const bool stays = !has_points && plan_.goal == Goal::sweep && plan_.samples > 0 &&
+                               is_sampled(point) && !is_rival(point);
             (stays || !is_usable(point) ? remainder.finished : remainder.unfinished).push_back(point);
         }
     }
@@ -76,6 +81,7 @@ private:
     Shape shape_;
     const std::vector<Point>& points_;
     bool passed_;
+    bool lacks_reuse_ = false;
     std::optional<analysis::Rivals> rivals_;
     double sampled_s_ = 0;
 };
@@ -94,7 +100,7 @@ Remainder remainder_of(const Run& run) {
     Remainder remainder;
     for (auto size = sizes.begin(); size != sizes.end(); ++size) {
         const bool passed = std::next(size) != sizes.end() && begun.contains(*std::next(size));
-        SizeSoFar(run.plan, *size, begun[*size], passed).add_to(remainder);
+        SizeSoFar(run, *size, begun[*size], passed).add_to(remainder);
     }
     return remainder;
 }

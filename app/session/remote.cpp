@@ -54,9 +54,13 @@ std::vector<std::string> remote_command(const Remote& remote) {
     if (words.empty() || (words.size() == 1 && is_program(words[0], "ssh"))) {
         throw InputError("the command prefix names no machine; write one such as \"ssh gpubox\"");
     }
-    // Finding no terminal to ask on, ssh would try empty passwords, which gets accounts locked.
-    if (is_program(words[0], "ssh") && lower_case(remote.via).find("batchmode") == std::string::npos) {
-        words.insert(words.begin() + 1, {"-o", "BatchMode=yes"});
+    if (is_program(words[0], "ssh")) {
+        // Finding no terminal to ask on, ssh would try empty passwords, which gets accounts locked.
+        if (lower_case(remote.via).find("batchmode") == std::string::npos) {
+            words.insert(words.begin() + 1, {"-o", "BatchMode=yes"});
+        }
+        // A terminal, which the user's configuration may force, would echo and rewrite the lines.
+        words.insert(words.begin() + 1, "-T");
     }
     words.emplace_back("/bin/sh");
     return words;
@@ -95,8 +99,7 @@ std::string start_script(const Remote& remote) {
 std::string missing_worker_text(const std::string& folder) {
     return folder.empty()
                ? "no splitpoint-worker is at the same path as here, on the PATH or in ~/splitpoint; unpack "
-                 "the "
-                 "portable archive in the home folder, or give the remote folder that it lies in"
+                 "the portable archive in the home folder, or give the remote folder that it lies in"
                : fmt::format("no splitpoint-worker is in {}; unpack the portable archive there, or give the "
                              "remote folder that it lies in",
                              printable(folder));

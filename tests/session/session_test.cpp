@@ -1,71 +1,13 @@
 #include "app/session/choose_split.hpp"
-#include "app/session/session.hpp"
-#include "db/store.hpp"
-#include "engine/protocol/lines.hpp"
+#include "tests/session/scripted_worker.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 
-#include <QTemporaryDir>
-
-#include <csignal>
-#include <fstream>
-
 using namespace splitpoint;
+using namespace splitpoint::testing;
 
-namespace {
-
-constexpr Shape cube{64, 64, 64};
-
-Hardware machine(const std::string& driver = "580") {
-    return {.host = "box",
-            .devices = {{.id = "cpu"}, {.id = "cuda:0", .driver = driver}},
-            .default_devices = {"cpu", "cuda:0"}};
-}
-
-Plan small_plan() {
-    return {.sizes = {cube}, .devices = {"cpu", "cuda:0"}, .steps = 2};
-}
-
-event::Started start(const Hardware& hardware = machine()) {
-    return {"1.0", hardware, small_plan()};
-}
-
-Point point_at(int id, double share, double seconds) {
-    return {.id = id,
-            .setting = {.shape = cube, .shares = {1 - share, share}},
-            .timing = Timing{seconds, Interval{seconds * 0.99, seconds * 1.01}, 6, 1},
-            .samples_s = std::vector<double>(6, seconds)};
-}
-
-} // namespace
-
-/// The worker here is a shell script that prints prepared events and then does as each test says.
-class SessionTest : public QObject {
+class SessionTest : public QObject, ScriptedWorker {
     Q_OBJECT
-
-    std::unique_ptr<QTemporaryDir> folder_;
-    std::unique_ptr<db::Store> store_;
-
-    [[nodiscard]] std::string path(const char* name) const { return folder_->filePath(name).toStdString(); }
-
-    SessionOptions worker(const std::vector<Event>& events, const std::string& then = "",
-                          const std::string& first = "") {
-        std::ofstream file(path("events"));
-        for (const Event& event : events) {
-            file << protocol::encode(event);
-        }
-        return {.worker = {"sh", "-c",
-                           "cd \"$0\"; echo $$ >pid; head -n 1 >request\n" + first + "\ncat events\n" + then,
-                           path("")}};
-    }
-
-    [[nodiscard]] std::string first_line_of(const char* name) const {
-        std::string line;
-        std::getline(std::ifstream(path(name)), line);
-        return line;
-    }
-
-    [[nodiscard]] bool worker_is_gone() const { return kill(std::stoi(first_line_of("pid")), 0) != 0; }
 
     Run stored_sweep(double best_share = 0.5) {
         const Study study{cube, Model{.curve = {{0, 2}, {1, 2}}}};
@@ -74,20 +16,8 @@ class SessionTest : public QObject {
                                 study, event::Finished{}}));
     }
 
-    [[nodiscard]] QString worker_error(const SessionOptions& options) const {
-        try {
-            run_plan(*store_, small_plan(), options);
-        } catch (const WorkerError& error) {
-            return error.what();
-        }
-        return "none";
-    }
-
 private slots:
-    void init() {
-        folder_ = std::make_unique<QTemporaryDir>();
-        store_ = std::make_unique<db::Store>(path("runs.db"));
-    }
+    void init() { clear(); }
 
     void points_are_committed_before_they_are_shown() {
         SessionOptions options =
@@ -105,8 +35,20 @@ private slots:
         QVERIFY(run.points == std::vector{point_at(0, 0, 2)});
         QVERIFY(run.hardware == machine());
         QCOMPARE(run.warnings.size(), 1U);
-        QVERIFY(protocol::decode_request(first_line_of("request")).plan == small_plan());
+        QVERIFY(last_request().plan == small_plan());
         QVERIFY(worker_is_gone());
+    }
+
+    void probes_are_stored_as_a_run() {
+        const Plan plan{.goal = Goal::probe, .devices = {"cpu"}};
+        const auto peak = [](const char* device, double value) {
+            return ProbeResult{.device = device, .name = "f64", .value = value};
+        };
+        const Run run = run_plan(*store_, plan,
+                                 worker({event::Started{"1.0", machine(), plan}, peak("cpu", 1),
+                                         peak("cpu", 2), peak("cuda:0", 3)}));
+        QVERIFY(run.probes == std::vector{peak("cpu", 2)});
+        QVERIFY(run.message.ends_with("a probe has a device that the plan lacks"));
     }
 
     void timelines_are_stored_even_when_they_are_not_returned() {
@@ -138,6 +80,13 @@ private slots:
         QTest::newRow("third device")
             << R"(echo '{"protocol":1,"event":"point","id":1,"work":[{},{},{}]}'; sleep 600)"
             << "that the plan lacks";
+        QTest::newRow("other size") << R"(echo '{"protocol":1,"event":"study","m":9,"n":9,"k":9}'; sleep 600)"
+                                    << "a size that the plan lacks";
+        QTest::newRow("no time") << R"(echo '{"protocol":1,"event":"point","m":64,"n":64,"k":64}'; sleep 600)"
+                                 << "has no time";
+        QTest::newRow("endless warnings")
+            << R"(seq 2000 | sed 's/.*/{"protocol":1,"event":"warning","code":"&"}/'; sleep 600)"
+            << "too many kinds";
     }
 
     void a_dying_worker_interrupts_the_run() {
@@ -182,7 +131,7 @@ private slots:
         }
         QCOMPARE(run_plan(*store_, plan, worker({start(), event::Finished{"lost"}})).status,
                  RunStatus::failed);
-        QVERIFY(protocol::decode_request(first_line_of("request")).plan == plan);
+        QVERIFY(last_request().plan == plan);
         QVERIFY_THROWS_EXCEPTION(WorkerError, run_plan(*store_, plan, {.worker = {"true"}}));
     }
 
@@ -191,7 +140,7 @@ private slots:
         const Extension extension{.shares = shares_between(0.5, 1, 1)};
         const Extended after =
             extend_run(*store_, before.id, extension, worker({start(), point_at(3, 0.75, 1), Study{cube}}));
-        const Request request = protocol::decode_request(first_line_of("request"));
+        const Request request = last_request();
         QCOMPARE(request.first_point_id, 3);
         QVERIFY(request.plan.value_or(Plan{}).shares == std::vector<Shares>{{0.75}});
         QCOMPARE(after.status, RunStatus::interrupted);

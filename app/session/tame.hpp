@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/types/events.hpp"
+
+namespace splitpoint {
+
+/// Makes each text of a worker's event one short line without control characters, and brings progress into
+/// its range. Internal to this folder.
+void tame(Event& event);
+
+} // namespace splitpoint
