@@ -1,8 +1,10 @@
-#include "app/cli/command.hpp"
+#include "app/cli/remote_commands.hpp"
+
 #include "app/cli/plan_from.hpp"
 #include "app/cli/table.hpp"
 #include "app/session/batch.hpp"
 #include "engine/formats/atomic_file.hpp"
+#include "engine/import/mapping.hpp"
 #include "engine/plan/command_line.hpp"
 #include "engine/plan/parse.hpp"
 #include "engine/protocol/json.hpp"
@@ -10,6 +12,8 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
 
 namespace splitpoint::cli {
 namespace {
@@ -55,6 +59,35 @@ Answer batch_command(Call& call) {
 }
 
 } // namespace
+
+std::optional<Run> job_array_run(const Call& call) {
+    const std::vector<std::string> names = call.all("FILE");
+    const std::vector<std::filesystem::path> paths(names.begin(), names.end());
+    if (std::ranges::none_of(paths, is_batch_result)) {
+        if (paths.size() > 1) {
+            throw InputError(
+                "only the result files of a job array are imported together; give one at a time");
+        }
+        return std::nullopt;
+    }
+    const auto refuse = [&](std::string_view flag) {
+        if (flag != "--name" && call.has(flag)) {
+            throw InputError(fmt::format("{} is for tables, and these are the results of a job array", flag));
+        }
+    };
+    refuse("--preview");
+    for (const importing::MappingOption& option : importing::mapping_options()) {
+        refuse(option.flag);
+    }
+    Run run = read_batch_results(paths);
+    if (call.has("--name")) {
+        run.annotation.name = call.text("--name");
+    }
+    if (!run.message.empty()) {
+        tell("Note: " + run.message);
+    }
+    return run;
+}
 
 std::vector<Command> remote_commands() {
     const std::vector<Parameter> own{

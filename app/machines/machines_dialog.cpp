@@ -69,8 +69,8 @@ MachinesDialog::MachinesDialog(std::vector<Machine> machines, int current, QWidg
     auto* layout = new QVBoxLayout(this);
     layout->setSpacing(12);
     layout->addWidget(views::text_label("Measure on a server or a cluster. It needs only Splitpoint's "
-                                        "portable archive, unpacked. ssh uses your "
-                                        "own keys and configuration, and no password is asked for or stored.",
+                                        "portable archive, unpacked. ssh uses your own keys and "
+                                        "configuration, and no password is asked for or stored.",
                                         "muted"));
     layout->addLayout(sides, 1);
     layout->addWidget(buttons);

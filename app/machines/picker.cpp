@@ -41,7 +41,7 @@ Picker::Picker(QWidget* parent)
         remote_ = machines_[last - 1].remote;
     }
     fill(remote_);
-    connect(box_, &QComboBox::currentIndexChanged, this, &Picker::take_choice);
+    connect(box_, &QComboBox::activated, this, &Picker::take_choice);
     connect(manage_, &QAction::triggered, this, &Picker::manage);
 }
 
@@ -53,7 +53,6 @@ void Picker::changeEvent(QEvent* event) {
 }
 
 void Picker::fill(const Remote& wanted) {
-    const QSignalBlocker quiet(box_);
     box_->clear();
     box_->addItem("This computer");
     for (const Machine& machine : machines_) {
@@ -71,7 +70,7 @@ void Picker::take_choice() {
     const int row = box_->currentIndex();
     QSettings().setValue("window/machine", row);
     const Remote now = row > 0 ? machines_[row - 1].remote : Remote();
-    if (std::exchange(remote_, now) != now) {
+    if (std::exchange(remote_, now) != now || row > 0) {
         emit chosen(now);
     }
 }

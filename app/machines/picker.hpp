@@ -23,6 +23,7 @@ public:
     [[nodiscard]] QAction* manage_action() const { return manage_; }
 
 signals:
+    /// Also when another machine is chosen anew, which is how the user tries it again.
     void chosen(const splitpoint::Remote& remote);
 
 protected:

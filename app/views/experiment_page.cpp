@@ -26,17 +26,6 @@
 #include <span>
 
 namespace splitpoint::views {
-namespace {
-
-Plan sound_plan(const PlanPanel& panel) {
-    const std::optional<Plan> plan = panel.plan();
-    if (!plan) {
-        throw InputError("mend the setting that is marked in the plan first");
-    }
-    return *plan;
-}
-
-} // namespace
 
 ExperimentPage::ExperimentPage()
     : plan_(new PlanPanel), exports_(new ExportMenu([this](RunId id) { return store_->load(id); }, this)),
@@ -150,6 +139,20 @@ void ExperimentPage::set_workplace(const models::Workplace& workplace, db::Store
     workplace_ = workplace;
     store_ = store;
     plan_->set_store(store);
+}
+
+void ExperimentPage::set_remote(const Remote& remote) {
+    workplace_.remote = remote;
+    devices_text_ = remote.via.empty() ? "Looking for devices…"
+                                       : QString::fromStdString("Connecting with " + remote.via + "…");
+    plan_->forget_hardware();
+    set_obstacle({});
+}
+
+void ExperimentPage::show_waiting(const QString& news) {
+    devices_text_ = news;
+    welcome_devices_->setText(news);
+    emit noted(news);
 }
 
 void ExperimentPage::set_hardware(const Hardware& hardware) {
@@ -279,18 +282,27 @@ void ExperimentPage::open_plan(const QString& path) {
 }
 
 void ExperimentPage::save_plan(const QString& path) {
-    attempt("The plan was not saved.", [&] {
-        write_plan_file(sound_plan(*plan_), path.toStdString());
+    with_plan("The plan was not saved.", [&](const Plan& plan) {
+        write_plan_file(plan, path.toStdString());
         emit noted("Wrote " + path);
     });
 }
 
 void ExperimentPage::copy_command() {
-    attempt("Nothing was copied.", [&] {
-        const QString command =
-            QString::fromStdString(command_line(sound_plan(*plan_)) + remote_flags(workplace_.remote));
+    with_plan("Nothing was copied.", [&](const Plan& plan) {
+        const QString command = QString::fromStdString(command_line(plan) + remote_flags(workplace_.remote));
         QApplication::clipboard()->setText(command);
         emit noted("Copied: " + command);
+    });
+}
+
+void ExperimentPage::with_plan(const QString& failure, const std::function<void(const Plan&)>& use) {
+    attempt(failure, [&] {
+        const std::optional<Plan> plan = plan_->plan();
+        if (!plan) {
+            throw InputError("mend the setting that is marked in the plan first");
+        }
+        use(*plan);
     });
 }
 

@@ -23,8 +23,10 @@ public:
 
     /// `store` is null if the database was refused; otherwise it has to stay alive until the next call.
     void set_workplace(const models::Workplace& workplace, db::Store* store);
-    /// Where new runs are measured. Follow it with that machine's hardware.
-    void set_remote(const Remote& remote) { workplace_.remote = remote; }
+    /// Where new runs are measured. None can start until that machine's hardware is set.
+    void set_remote(const Remote& remote);
+    /// What keeps that machine from answering, such as its queue.
+    void show_waiting(const QString& news);
     void set_hardware(const Hardware& hardware);
     /// Why nothing can be measured, or an empty string.
     void set_obstacle(const QString& reason);
@@ -40,6 +42,8 @@ public:
     void save_plan(const QString& path);
     void copy_command();
     void use_plan_of_run();
+    /// Reports a faulty plan, or what `use` throws, after the sentence `failure`.
+    void with_plan(const QString& failure, const std::function<void(const Plan&)>& use);
 
     [[nodiscard]] PlanPanel& plan_panel() const { return *plan_; }
     [[nodiscard]] RunView& run_view() const { return *view_; }

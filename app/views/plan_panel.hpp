@@ -25,6 +25,8 @@ public:
 
     /// The first time, and unless a plan was set, this chooses the first preset.
     void set_hardware(const Hardware& hardware);
+    /// Until the next set_hardware(), nothing can be started.
+    void forget_hardware() { hardware_.reset(); }
     /// Where estimates look for earlier runs; may be null. Call it again when they have changed.
     void set_store(const db::Store* store);
     /// Lets later estimates use a run that was just measured, without reading it back.
