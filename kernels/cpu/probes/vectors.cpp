@@ -67,21 +67,23 @@ HWY_NOINLINE void add_bytes(const std::byte* input, std::byte* output, std::int6
     });
 }
 
+/// Reads the four quarters side by side, as prefetchers get more from memory with several streams.
 HWY_NOINLINE void read_words(const ProbeCall& call, const std::byte* input, std::byte* output) {
     constexpr int ways = 8;
     const hn::ScalableTag<std::uint32_t> tag;
     const auto* const words = reinterpret_cast<const std::uint32_t*>(input);
-    const auto* const end = words + call.input_bytes / 4;
+    const std::size_t quarter = call.input_bytes / 4 / 4;
     hn::Vec<decltype(tag)> sums[ways];
 #pragma GCC unroll 8
     for (auto& sum : sums) {
         sum = hn::Zero(tag);
     }
     for (std::int64_t round = call.rounds; round > 0; --round) {
-        for (const std::uint32_t* at = words; at != end; at += ways * hn::Lanes(tag)) {
+        for (const std::uint32_t* at = words; at != words + quarter; at += ways / 4 * hn::Lanes(tag)) {
 #pragma GCC unroll 8
             for (int way = 0; way < ways; ++way) {
-                sums[way] = hn::Add(sums[way], hn::Load(tag, at + way * hn::Lanes(tag)));
+                sums[way] =
+                    hn::Add(sums[way], hn::Load(tag, at + way % 4 * quarter + way / 4 * hn::Lanes(tag)));
             }
         }
         // Each round has to read memory again.

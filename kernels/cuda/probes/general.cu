@@ -135,33 +135,37 @@ __global__ void __launch_bounds__(block_threads) copy_vectors(const Arguments ar
     }
 }
 
+/// Each word holds an offset plus `origin`.
 template <class Load>
-__device__ void follow(const Arguments& arguments, const Load& load) {
+__device__ void follow(const Arguments& arguments, Word origin, const Load& load) {
     stamp(arguments, 0);
-    Word offset = arguments.start;
+    Word link = origin + arguments.start;
 #pragma unroll 1
     for (Word round = 0; round < arguments.rounds; ++round) {
 #pragma unroll
         for (int step = 0; step < steps_per_round; ++step) {
-            offset = load(offset);
+            link = load(link);
         }
     }
-    static_cast<Word*>(arguments.output)[threadIdx.x] = offset;
+    static_cast<Word*>(arguments.output)[threadIdx.x] = link - origin;
     stamp(arguments, 1);
 }
 
 __global__ void chase(const Arguments arguments) {
     const char* const bytes = static_cast<const char*>(arguments.input);
-    follow(arguments, [&](Word offset) { return __ldg(reinterpret_cast<const Word*>(bytes + offset)); });
+    follow(arguments, 0, [&](Word offset) { return __ldg(reinterpret_cast<const Word*>(bytes + offset)); });
 }
 
+/// Shared addresses fit in a word, so nothing but the load lies between two steps.
 __global__ void chase_shared(const Arguments arguments) {
     __shared__ Word words[probing::tile_bytes / sizeof(Word)];
+    const auto origin = static_cast<Word>(__cvta_generic_to_shared(words));
     for (Word word = 0; word < arguments.words; ++word) {
-        words[word] = __ldg(static_cast<const Word*>(arguments.input) + word);
+        words[word] = origin + __ldg(static_cast<const Word*>(arguments.input) + word);
     }
-    follow(arguments, [&](Word offset) {
-        return *reinterpret_cast<const Word*>(reinterpret_cast<const char*>(words) + offset);
+    follow(arguments, origin, [](Word address) {
+        asm volatile("ld.shared.u32 %0, [%0];" : "+r"(address)::"memory");
+        return address;
     });
 }
 

@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(group_threads) multiply_in_group(const Argumen
 }
 
 /// Each warp multiplies 16 rows of A by 32 of B, each row of 8 numbers.
-__global__ void __launch_bounds__(block_threads) multiply_doubles(const Arguments arguments) {
+__global__ void __launch_bounds__(block_threads, 2) multiply_doubles(const Arguments arguments) {
     stamp(arguments, 0);
     const int row = threadIdx.x % 32 / 4;
     const int place = threadIdx.x % 4;

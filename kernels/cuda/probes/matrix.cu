@@ -42,32 +42,32 @@ __device__ void multiply_fragments(const Arguments& arguments) {
 }
 #endif
 
-__global__ void __launch_bounds__(block_threads) fragments_f16(const Arguments arguments) {
+__global__ void __launch_bounds__(block_threads, 2) fragments_f16(const Arguments arguments) {
 #if __CUDA_ARCH__ >= 700
     multiply_fragments<__half, __half, float, 16, 16>(arguments);
 #endif
 }
 
-__global__ void __launch_bounds__(block_threads) fragments_i8(const Arguments arguments) {
+__global__ void __launch_bounds__(block_threads, 2) fragments_i8(const Arguments arguments) {
 #if __CUDA_ARCH__ >= 720
     multiply_fragments<signed char, signed char, int, 16, 16>(arguments);
 #endif
 }
 
-__global__ void __launch_bounds__(block_threads) fragments_bf16(const Arguments arguments) {
+__global__ void __launch_bounds__(block_threads, 2) fragments_bf16(const Arguments arguments) {
 #if __CUDA_ARCH__ >= 800
     multiply_fragments<__nv_bfloat16, __nv_bfloat16, float, 16, 16>(arguments);
 #endif
 }
 
 /// The inputs are small whole numbers, which need no rounding to tf32.
-__global__ void __launch_bounds__(block_threads) fragments_tf32(const Arguments arguments) {
+__global__ void __launch_bounds__(block_threads, 2) fragments_tf32(const Arguments arguments) {
 #if __CUDA_ARCH__ >= 800
     multiply_fragments<wmma::precision::tf32, float, float, 16, 8>(arguments);
 #endif
 }
 
-__global__ void __launch_bounds__(block_threads) fragments_f64(const Arguments arguments) {
+__global__ void __launch_bounds__(block_threads, 2) fragments_f64(const Arguments arguments) {
 #if __CUDA_ARCH__ >= 800
     multiply_fragments<double, double, double, 8, 4>(arguments);
 #endif

@@ -45,11 +45,13 @@ KERNEL(add_i8, U8) STEP_CHAINS(U8, x += y; y += x)
 KERNEL(read_tiles, WIDE) {
     const uint first = (uint)get_group_id(0) * span;
     uint tile = first % start;
+    // On a CPU a tile has a part in each quarter of the input, as its prefetchers do more with four streams.
+    const size_t apart = GROUP == 1 ? (size_t)start * (TILE / 4) : GROUP;
     WIDE sum = 0;
     for (uint left = min(span, count - first); left > 0; --left) {
-        __global const WIDE* at = input + (size_t)tile * TILE + get_local_id(0);
-        for (int load = 0; load < LOADS; load += 4, at += 4 * GROUP) {
-            sum += (at[0] + at[GROUP]) + (at[2 * GROUP] + at[3 * GROUP]);
+        __global const WIDE* at = input + (size_t)tile * (GROUP == 1 ? TILE / 4 : TILE) + get_local_id(0);
+        for (int load = 0; load < LOADS; load += 4, at += GROUP == 1 ? 1 : 4 * GROUP) {
+            sum += (at[0] + at[apart]) + (at[2 * apart] + at[3 * apart]);
         }
         tile = tile + 1 == start ? 0 : tile + 1;
     }
