@@ -108,6 +108,19 @@ struct CurveColumn {
     const ProbeCurve* curve;
 };
 
+/// The curves that `heading_of` gives a heading.
+std::vector<CurveColumn> columns_of(const Run& run, const auto& heading_of) {
+    std::vector<CurveColumn> columns;
+    for (const ProbeResult& result : run.probes) {
+        for (const ProbeCurve& curve : result.curves) {
+            if (std::string heading = heading_of(result, curve); !heading.empty()) {
+                columns.push_back({std::move(heading), &curve});
+            }
+        }
+    }
+    return columns;
+}
+
 std::string curves_text(std::string_view title, std::string_view x_title,
                         const std::vector<CurveColumn>& columns) {
     if (columns.empty()) {
@@ -145,25 +158,24 @@ std::string probe_report(const Run& run, bool explain) {
 std::string probe_curves_report(const Run& run) {
     std::string text;
     for (const figures::ChartKind& chart : figures::chart_kinds()) {
-        std::vector<CurveColumn> columns;
-        for (const ProbeResult& result : run.probes) {
-            for (const ProbeCurve& curve : result.curves) {
-                if (curve.name == chart.curve && curve.x_unit != figures::units::s) {
-                    columns.push_back({figures::curve_label(result), &curve});
-                }
-            }
+        if (chart.curve != figures::curves::transfer) {
+            const auto columns = columns_of(run, [&](const ProbeResult& result, const ProbeCurve& curve) {
+                const bool belongs = curve.name == chart.curve && curve.x_unit != figures::units::s;
+                return belongs ? figures::curve_label(result) : "";
+            });
+            text += curves_text(chart.title, chart.x_title, columns);
         }
-        text += curves_text(chart.title, chart.x_title, columns);
     }
-    // Each device has moments of its own, so curves against time make one table for each.
-    for (const ProbeResult& result : run.probes) {
-        std::vector<CurveColumn> columns;
-        for (const ProbeCurve& curve : result.curves) {
-            if (curve.x_unit == figures::units::s) {
-                columns.push_back({curve.name, &curve});
-            }
-        }
-        text += curves_text("Sustained load on " + result.device, "Time", columns);
+    // A device has many curves of transfers, and moments of its own, so it gets its own tables of those.
+    for (const std::string& device : figures::devices_of(run.probes)) {
+        const auto copies = columns_of(run, [&](const ProbeResult& result, const ProbeCurve& curve) {
+            return result.device == device && curve.name == figures::curves::transfer ? result.name : "";
+        });
+        const auto moments = columns_of(run, [&](const ProbeResult& result, const ProbeCurve& curve) {
+            return result.device == device && curve.x_unit == figures::units::s ? curve.name : "";
+        });
+        text += curves_text("Transfers of " + device + " against size", "Size", copies) +
+                curves_text("Sustained load on " + device, "Time", moments);
     }
     return text;
 }

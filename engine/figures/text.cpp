@@ -68,6 +68,9 @@ std::string format_value(double value, std::string_view unit) {
     if (unit == units::ratio && value > 0) {
         return value <= 1 ? "1:" + brief(1 / value) : brief(value) + ":1";
     }
+    if (unit == units::paths && value == 1) {
+        return "1 path";
+    }
     const bool attached = unit == units::factor || unit == units::percent;
     return brief(value) + (attached ? "" : " ") + printable(unit);
 }

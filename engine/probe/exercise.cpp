@@ -9,6 +9,16 @@
 #include <numeric>
 
 namespace splitpoint::probe {
+namespace {
+
+/// Odd, so that it is no multiple of the period of any kernel's output.
+std::int64_t scaled_rounds(const Exercise& exercise, std::int64_t rounds, double taken_s, double wanted_s) {
+    const double growth = std::min(wanted_s / std::max(taken_s, 1e-9), 16.0);
+    return std::min(static_cast<std::int64_t>(static_cast<double>(rounds) * growth) | 1,
+                    exercise.most_rounds);
+}
+
+} // namespace
 
 Series Series::inverted() const {
     Series times = *this;
@@ -80,10 +90,7 @@ std::int64_t rounds_for(const Exercise& exercise, double seconds) {
             // It may have been long because it compiled a kernel, or was interrupted.
             taken_s = std::min(taken_s, exercise.run(rounds).seconds);
         }
-        const double growth = std::min(seconds / std::max(taken_s, 1e-9), 16.0);
-        // Odd, so that it is no multiple of the period of any kernel's output.
-        const std::int64_t wanted = static_cast<std::int64_t>(static_cast<double>(rounds) * growth) | 1;
-        rounds = std::min(wanted, exercise.most_rounds);
+        rounds = scaled_rounds(exercise, rounds, taken_s, seconds);
         if (taken_s >= seconds / 4 || rounds == exercise.most_rounds) {
             return rounds;
         }
@@ -101,11 +108,18 @@ Series sample(const Exercise& exercise, const Sampling& sampling) {
     if (exercise.check_last_lap_only) {
         exercise.prepare();
     }
-    const std::int64_t rounds = rounds_for(exercise, sampling.seconds);
+    std::int64_t rounds = rounds_for(exercise, sampling.seconds);
     Series series{exercise.label};
     std::vector<double> clocks_mhz;
-    for (int index = 0; index < sampling.samples; ++index) {
+    while (std::ssize(series.values) < sampling.samples) {
         const Lap lap = exercise.check_last_lap_only ? exercise.run(rounds) : checked_lap(exercise, rounds);
+        if (lap.seconds < sampling.seconds / 4 && rounds < exercise.most_rounds) {
+            // The rounds were chosen during a disturbance. So few would show the cost of starting a lap.
+            rounds = scaled_rounds(exercise, rounds, lap.seconds, sampling.seconds);
+            series.values.clear();
+            clocks_mhz.clear();
+            continue;
+        }
         series.values.push_back(exercise.work * static_cast<double>(rounds) /
                                 std::max(1.0, lap.seconds * 1e9));
         if (lap.clock_mhz) {

@@ -84,16 +84,23 @@ ProbeResult with_cycles(const Target& target, ProbeResult result) {
 }
 
 void send_caches(Target& target, const WorkingSets& sets, const Sweep& sweep) {
+    double held_bytes = 0;
     for (std::size_t index = 0; index < sets.caches.size(); ++index) {
         const CacheSpot& spot = sets.caches[index];
+        const ProbeResult& own = sweep.caches[index];
         const ProbeResult& next = index + 1 < sets.caches.size() ? sweep.caches[index + 1] : sweep.memory;
-        target.send(names::cache_latency(spot.level), with_cycles(target, sweep.caches[index]));
-        target.send(names::cache_size(spot.level),
-                    {.message = spot.capacity_bytes > 0
-                                    ? "the system reports " + format_bytes(spot.capacity_bytes)
-                                    : "",
-                     .value = size_in_effect(sweep.memory.curves.at(0), sweep.caches[index].value.value_or(0),
-                                             next.value.value_or(0))});
+        target.send(names::cache_latency(spot.level), with_cycles(target, own));
+
+        held_bytes += static_cast<double>(spot.capacity_bytes);
+        ProbeResult size{.value = size_in_effect(sweep.memory.curves.at(0), own.value.value_or(0),
+                                                 next.value.value_or(0), held_bytes)};
+        if (!size.value) {
+            size = {.status = PointStatus::skipped, .message = "the latency shows no step after this level"};
+        }
+        if (spot.capacity_bytes > 0) {
+            mention(size, "the system reports " + format_bytes(spot.capacity_bytes));
+        }
+        target.send(names::cache_size(spot.level), size);
     }
 }
 

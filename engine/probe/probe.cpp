@@ -2,11 +2,13 @@
 
 #include "engine/execute/clock.hpp"
 #include "engine/probe/groups.hpp"
+#include "kernels/api/error.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace splitpoint::probe {
 namespace {
@@ -47,6 +49,19 @@ std::string_view backend_of(std::string_view id) {
     return id.substr(0, id.find(':'));
 }
 
+void warm_up(Target& target) {
+    try {
+        const Exercise warming =
+            arithmetic_exercise(*target.rig, ProbeKernel::fma_f32, target.effort.curve_step);
+        const std::int64_t rounds = rounds_for(warming, target.effort.curve_step.seconds);
+        for (const double end_s = execute::now_s() + target.effort.warm_up_s; execute::now_s() < end_s;) {
+            warming.run(rounds);
+        }
+    } catch (const kernels::DeviceError&) {
+        // The figures that this fault touches will each report it.
+    }
+}
+
 class Survey {
 public:
     Survey(const event::Started& admitted, const Opener& open, const Effort& effort, const Emit& emit)
@@ -79,17 +94,28 @@ public:
             }
             done_s_ += stage.usual_s;
         }
+        if (target && target->throttled) {
+            warn("throttling", id,
+                 "A power or temperature limit slowed {} under the sustained load. If the clock "
+                 "fell far, check the cooling and the power limit.");
+        }
         if (target && !target->unsteady.empty()) {
-            emit_(Warning{"noisy",
-                          fmt::format("On {}, the samples of {} of the figures lie over 25% apart, the "
-                                      "first being '{}'. Other work may be running: stop it and probe "
-                                      "again.",
-                                      id, target->unsteady.size(), target->unsteady.front())});
+            warn("noisy",
+                 fmt::format("{} ({} of its figures, first '{}')", id, target->unsteady.size(),
+                             target->unsteady.front()),
+                 "Samples lie over 25% apart on {}. Other work may be running: stop it and probe again.");
         }
     }
 
 private:
-    void prepare(Target& target) const {
+    /// A run keeps one warning of each code, so each names every device that it has applied to.
+    void warn(const std::string& code, const std::string& device, fmt::format_string<std::string&> sentence) {
+        std::string& devices = warned_[code];
+        devices += (devices.empty() ? "" : " and ") + device;
+        emit_(Warning{code, fmt::format(sentence, devices)});
+    }
+
+    void prepare(Target& target) {
         const DeviceInfo& info = target.device.info;
         const auto& devices = admitted_.hardware.devices;
         const auto first = std::ranges::find(devices, info.pci_address, &DeviceInfo::pci_address);
@@ -98,16 +124,11 @@ private:
             target.learn_from(open_(first->id));
         }
         if (target.meter().other_processes > 0) {
-            emit_(
-                Warning{"other-process", fmt::format("Another process is computing on {}, so its figures may "
-                                                     "be too low. Stop that process, or probe another GPU.",
-                                                     info.id)});
+            warn("other-process", info.id,
+                 "Another process is computing on {}, so the figures may be too low. Stop that "
+                 "process, or probe another GPU.");
         }
-        const Exercise warming = arithmetic_exercise(*target.rig, ProbeKernel::fma_f32, effort_.curve_step);
-        const std::int64_t rounds = rounds_for(warming, effort_.curve_step.seconds);
-        for (const double end_s = execute::now_s() + effort_.warm_up_s; execute::now_s() < end_s;) {
-            warming.run(rounds);
-        }
+        warm_up(target);
     }
 
     /// The plan's next device of the same kind, round the list. Every pair would take too long on many GPUs.
@@ -161,6 +182,7 @@ private:
     const Effort& effort_;
     const Emit& emit_;
     std::vector<Stage> stages_;
+    std::map<std::string, std::string> warned_;
     double total_s_ = 0;
     double done_s_ = 0;
 };

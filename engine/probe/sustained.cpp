@@ -2,10 +2,9 @@
 #include "engine/plan/format.hpp"
 #include "engine/probe/groups.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 namespace splitpoint::probe {
 namespace {
@@ -113,13 +112,12 @@ void probe_power(Target& target) {
 
 void probe_sustained(Target& target, double seconds, const std::function<void(double)>& on_step) {
     const double step_s = seconds / std::clamp(std::floor(2 * seconds), 8.0, 120.0);
-    bool throttled = false;
     target.report(names::sustained_f32, [&] {
         Load load(target, step_s);
         for (std::vector<Moment> moments;;) {
             const double now_s = moments.empty() ? 0 : moments.back().time_s;
             moments.push_back(load.until(std::min(seconds, (std::floor(now_s / step_s) + 1) * step_s)));
-            throttled = throttled || moments.back().sensors.throttled;
+            target.throttled = target.throttled || moments.back().sensors.throttled;
             ProbeResult so_far = summary_of(target, load, moments);
             if (moments.back().time_s >= seconds) {
                 return so_far;
@@ -130,12 +128,6 @@ void probe_sustained(Target& target, double seconds, const std::function<void(do
             on_step(moments.back().time_s);
         }
     });
-    if (throttled) {
-        target.emit(Warning{"throttling", fmt::format("{} was slowed by its power or temperature limit under "
-                                                      "the sustained load. If its clock fell far, check its "
-                                                      "cooling and power limit.",
-                                                      target.device.info.id)});
-    }
 }
 
 } // namespace splitpoint::probe

@@ -47,6 +47,7 @@ struct Target {
     Effort effort;
     Emit emit;
     std::vector<std::string> unsteady; ///< Titles of the figures whose samples lie far apart.
+    bool throttled = false;            ///< Under the sustained load.
 };
 
 ProbeCurve empty_curve(std::string_view name, std::string_view x_unit, std::string_view y_unit);

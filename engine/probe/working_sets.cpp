@@ -71,12 +71,18 @@ WorkingSets gpu_working_sets(std::int64_t l2_bytes, std::int64_t room_bytes) {
     return sets;
 }
 
-double size_in_effect(const ProbeCurve& latency, double own_ns, double next_ns) {
-    const double limit_ns = std::clamp(std::sqrt(own_ns * next_ns), own_ns, 1.5 * own_ns);
-    double bytes = 0;
+std::optional<double> size_in_effect(const ProbeCurve& latency, double own_ns, double next_ns,
+                                     double most_bytes) {
+    if (next_ns < 1.3 * own_ns) {
+        return std::nullopt;
+    }
+    const double limit_ns = std::min(std::sqrt(own_ns * next_ns), 1.5 * own_ns);
+    std::optional<double> bytes;
     // The last such set, not the first beyond: a disturbance can only have made a set slower.
     for (const ProbeStep& step : latency.steps) {
-        bytes = step.y <= limit_ns ? step.x : bytes;
+        if (step.y <= limit_ns && (most_bytes == 0 || step.x <= most_bytes)) {
+            bytes = step.x;
+        }
     }
     return bytes;
 }

@@ -25,6 +25,8 @@ WorkingSets cpu_working_sets(const CpuInfo& cpu, int lanes, std::int64_t granule
 WorkingSets gpu_working_sets(std::int64_t l2_bytes, std::int64_t room_bytes);
 
 /// The largest set whose latency is still nearer to `own_ns` than to the next level's, and not much above it.
-double size_in_effect(const ProbeCurve& latency, double own_ns, double next_ns);
+/// `most_bytes` is what the caches up to this level can hold, or 0. Nothing if the two levels look alike.
+std::optional<double> size_in_effect(const ProbeCurve& latency, double own_ns, double next_ns,
+                                     double most_bytes);
 
 } // namespace splitpoint::probe
