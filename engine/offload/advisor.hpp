@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/workloads/gemm/accelerator_profile.hpp"
+
+#include <tuple>
+
+namespace splitpoint::offload {
+
+/// Chooses accelerators' schedules for a stream of products. It calibrates on operands of its own, once for
+/// each precision and order of size, so the program's memory is never used for trials.
+class Advisor {
+public:
+    /// Calibrates and checks the device, unless that has been done for such a product. Throws if the device
+    /// fails, lacks the precision or computes wrongly.
+    void prepare(const workloads::gemm::Site& site);
+
+    /// After `prepare`.
+    workloads::gemm::Assignment assign(const workloads::gemm::Site& site, const schedule::Region& region);
+
+private:
+    using Costs = std::map<workloads::gemm::Route, schedule::Costs>;
+    using Scale = std::tuple<std::size_t, kernels::Precision, std::int64_t>;
+    using Task = std::array<std::int64_t, 13>;
+
+    static Scale scale_of(const workloads::gemm::Site& site);
+
+    std::map<Scale, Costs> costs_;
+    std::map<Task, workloads::gemm::Assignment> assignments_;
+};
+
+} // namespace splitpoint::offload
