@@ -49,7 +49,8 @@ private:
 };
 
 struct Parameter {
-    enum class Count { optional, required, any, one_or_more };
+    /// `rest` is the words after `--`, untouched.
+    enum class Count { optional, required, any, one_or_more, rest };
 
     std::string name; ///< `--output`, or without dashes for a positional one. `-o,--output` adds a letter.
     std::string placeholder; ///< Empty for a flag that takes no value.

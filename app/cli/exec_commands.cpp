@@ -1,9 +1,178 @@
-#include "app/cli/command.hpp"
+#include "app/cli/arguments.hpp"
+#include "app/cli/manual.hpp"
+#include "app/cli/table.hpp"
+#include "app/cli/watch.hpp"
+#include "app/exec/derive.hpp"
+#include "app/exec/shared_board.hpp"
+#include "app/exec/summary.hpp"
+#include "app/session/session.hpp"
+#include "engine/formats/atomic_file.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/limits.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/types/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
 
 namespace splitpoint::cli {
+namespace {
+
+/// Throws NoPolicy where the program can run all the same.
+exec::Policy policy_for_program(Call& call) {
+    std::vector<std::string> devices = parse_devices(call.text("--devices"));
+    if (call.has("--force")) {
+        const Shares shares = call.has("--share") ? parse_shares(call.text("--share")) : Shares{1};
+        const Hardware hardware = detect_hardware();
+        exec::Policy policy =
+            exec::forced_policy(devices.empty() ? hardware.default_devices : devices, shares);
+        if (const auto misfit = exec::misfit_of(policy, hardware)) {
+            throw InputError(*misfit);
+        }
+        return policy;
+    }
+    const bool from_file = call.has("--policy");
+    exec::Policy policy = from_file ? exec::read_policy(call.text("--policy"))
+                                    : exec::derive_policy(call.store(), detect_hardware(), devices);
+    if (const auto misfit = from_file ? exec::misfit_of(policy, detect_hardware()) : std::nullopt) {
+        throw exec::NoPolicy(*misfit);
+    }
+    if (std::ranges::none_of(policy.rules, [&](const exec::Rule& rule) { return policy.offloads(rule); })) {
+        throw exec::NoPolicy("the CPU alone is the choice at every size of the policy");
+    }
+    return policy;
+}
+
+void instruct(offload::Board& board, Call& call) {
+    if (call.has("--device-memory")) {
+        board.orders.device_memory_bytes = parse_bytes(call.text("--device-memory"));
+        if (board.orders.device_memory_bytes < limits::least_device_memory_bytes) {
+            throw InputError("--device-memory must be at least " +
+                             format_bytes(limits::least_device_memory_bytes));
+        }
+    }
+    board.orders.fixed_shares = call.has("--force");
+    try {
+        exec::post_policy(policy_for_program(call), board.orders);
+    } catch (const exec::NoPolicy& lack) {
+        board.no_policy.say(printable(lack.what()).c_str());
+    } catch (const WorkerError& error) {
+        board.failure.say(printable(error.what()).c_str());
+    }
+}
+
+Answer exec_command(Call& call) {
+    call.forbid_together("--policy", "--force");
+    call.forbid_together("--policy", "--devices");
+    if (call.has("--share") && !call.has("--force")) {
+        throw InputError("--share belongs to --force; otherwise the policy has the shares");
+    }
+    std::optional<formats::AtomicFile> sizes;
+    if (call.has("--write-sizes")) {
+        call.protect_database(call.text("--write-sizes"));
+        sizes.emplace(call.text("--write-sizes"));
+    }
+    const exec::SharedBoard board(std::filesystem::read_symlink("/proc/self/exe").parent_path());
+    instruct(*board, call);
+
+    const exec::Ending ending =
+        exec::run_program(call.all("PROGRAM"), board.environment(),
+                          call.json() ? exec::Output::to_standard_error : exec::Output::inherited);
+    const exec::Summary summary = exec::summary_of(*board);
+    if (!call.has("--quiet")) {
+        if (ending.signal != 0) {
+            tell(fmt::format("splitpoint: the program was ended by signal {} ({})", ending.signal,
+                             strsignal(ending.signal)));
+        }
+        for (const std::string& line : exec::summary_lines(summary)) {
+            tell("splitpoint: " + line);
+        }
+    }
+    if (sizes) {
+        sizes->write(exec::size_list(summary));
+        sizes->commit();
+    }
+    return {call.json() ? exec::summary_document(summary, ending) : "", static_cast<Exit>(ending.status)};
+}
+
+std::string policy_report(const exec::Policy& policy) {
+    Table table({"Precision", ">From size", "Computed by", ">Run"});
+    for (const exec::Rule& rule : policy.rules) {
+        table.add({std::string(name_of(rule.precision)), format_shape(rule.size),
+                   exec::division_text(policy, rule), rule.run ? std::to_string(*rule.run) : ""});
+    }
+    return table.text() + "\n" + exec::policy_sentences(policy) + "\n";
+}
+
+Answer policy_command(Call& call) {
+    const std::vector<std::string> devices = parse_devices(call.text("--devices"));
+    const std::string name = call.text("--output");
+    std::optional<formats::AtomicFile> file;
+    if (call.has("--output") && name != "-") {
+        call.protect_database(name);
+        file.emplace(name);
+    }
+    const Hardware hardware = detect_hardware(Watch(call).options());
+    const exec::Policy policy = exec::derive_policy(call.store(), hardware, devices);
+    if (file) {
+        file->write(exec::policy_text(policy));
+        file->commit();
+    }
+    return {call.json() || name == "-" ? exec::policy_text(policy) : policy_report(policy)};
+}
+
+std::vector<Parameter> policy_parameters() {
+    std::vector<Parameter> parameters = remote_parameters();
+    parameters.insert(
+        parameters.begin(),
+        {{"-o,--output", "FILE", "Write it as JSON, for exec --policy; - for standard output"},
+         {"--devices", "LIST", "Go by runs on these devices; else on those that were the fastest"}});
+    return parameters;
+}
+
+/// These two print a file for another program, which is no JSON.
+Answer verbatim(const Call& call, std::string text) {
+    if (call.json()) {
+        throw InputError("this command has no JSON form");
+    }
+    return {std::move(text)};
+}
+
+} // namespace
 
 std::vector<Command> exec_commands() {
-    return {};
+    using Count = Parameter::Count;
+    return {
+        {"exec",
+         "Run a program with its large sgemm and dgemm calls divided as stored runs advise",
+         {{"PROGRAM", "", "The program and its arguments, after --", Count::rest},
+          {"--policy", "FILE", "From `policy -o FILE`; else it is made from the trusted stored runs"},
+          {"--devices", "LIST", "Go by runs on these devices, such as cpu,cuda:1; with --force, use them"},
+          {"--device-memory", "BYTES", "The most to take of each accelerator's memory, such as 4GiB"},
+          {"--write-sizes", "FILE", "List the sizes of the program's products, for --sizes @FILE"},
+          {"--force", "", "Send every call through the engine, however small, to test a program"},
+          {"--share", "SHARE", "With --force: the second device's share; 1 unless given"}},
+         {"exec -- python script.py", "exec --write-sizes shapes.txt -- ./solver input.dat",
+          "exec --policy policy.json -- python script.py"},
+         exec_command},
+        {"policy",
+         "Show or export the sizes and shares that exec takes from the trusted stored runs",
+         policy_parameters(),
+         {"policy", "policy -o policy.json", "policy --via 'ssh gpubox' -o gpubox.json"},
+         policy_command},
+        {"manual",
+         "Print the manual page, in the format that man reads",
+         {},
+         {"manual | man -l -"},
+         [](Call& call) { return verbatim(call, manual_page(all_commands())); }},
+        {"completion",
+         "Print the script that makes a shell complete commands and options",
+         {{"SHELL", "", "bash, zsh or fish", Count::required}},
+         {"completion bash > ~/.local/share/bash-completion/completions/splitpoint-cli"},
+         [](Call& call) { return verbatim(call, completion_script(all_commands(), call.text("SHELL"))); }},
+    };
 }
 
 } // namespace splitpoint::cli

@@ -12,7 +12,7 @@ Answer answer_to(const std::vector<std::string>& words) {
     const auto failure = [&](Exit exit, const std::string& message) {
         tell("splitpoint-cli: " + message);
         // Looked for by hand, since it is the parsing that may have failed.
-        const bool json = std::ranges::count(words, "--json") > 0;
+        const bool json = std::count(words.begin(), std::ranges::find(words, "--"), "--json") > 0;
         return Answer{json ? error_document(exit == Exit::bad_input ? "bad-input" : "failed", message) : "",
                       exit};
     };

@@ -1,0 +1,3 @@
+splitpoint_library(exec
+    PUBLIC splitpoint::types splitpoint::db
+    PRIVATE splitpoint::analysis splitpoint::formats splitpoint::plan splitpoint::protocol fmt::fmt)

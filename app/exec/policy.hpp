@@ -1,0 +1,48 @@
+#pragma once
+
+#include "engine/types/run.hpp"
+
+#include <filesystem>
+#include <string_view>
+
+/// Which of a program's products go through the engine, and how they are divided.
+namespace splitpoint::exec {
+
+/// For products with at least the work of `size`, and as much work for each element. The nearest rule
+/// applies.
+struct Rule {
+    Precision precision = Precision::f64;
+    Shape size;
+    Shares shares;            ///< One for each of the policy's devices.
+    std::optional<RunId> run; ///< What it rests on.
+
+    bool operator==(const Rule&) const = default;
+};
+
+struct Policy {
+    std::optional<Hardware> hardware; ///< Absent in one that is meant for any machine.
+    std::vector<std::string> devices;
+    std::vector<Rule> rules;
+
+    /// Whether the rule gives an accelerator any work.
+    bool offloads(const Rule& rule) const;
+
+    bool operator==(const Policy&) const = default;
+};
+
+/// Every product, however small, at one division of the work.
+Policy forced_policy(const std::vector<std::string>& devices, const Shares& shares);
+
+/// Why the policy is not for this machine, as a clause; or nothing.
+std::optional<std::string> misfit_of(const Policy& policy, const Hardware& hardware);
+
+/// `cpu 25%, cuda:0 75%`, `cuda:0`, or `the program's BLAS`.
+std::string division_text(const Policy& policy, const Rule& rule);
+
+std::string policy_text(const Policy& policy);
+
+/// Both throw InputError.
+Policy parse_policy(std::string_view text);
+Policy read_policy(const std::filesystem::path& file);
+
+} // namespace splitpoint::exec
