@@ -4,6 +4,7 @@
 #include "app/views/export_menu.hpp"
 #include "app/views/multiply_dialog.hpp"
 #include "app/views/plan_panel.hpp"
+#include "app/views/policy_dialog.hpp"
 #include "app/views/run_view.hpp"
 #include "app/views/theme.hpp"
 #include "app/views/widgets.hpp"
@@ -67,6 +68,8 @@ void MainWindow::make_file_menu() {
     multiply_action_ = file_menu_->addAction("&Multiply files…", this, [this] {
         views::MultiplyDialog(workplace_, hardware_.value_or(Hardware()), this).exec();
     });
+    file_menu_->addAction("Use in your &programs…", this,
+                          [this] { views::PolicyDialog(workplace_, hardware_, this).exec(); });
     database_action_ = file_menu_->addAction("Open &database…", this, &MainWindow::ask_for_database);
     file_menu_->addSeparator();
     file_menu_->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
