@@ -23,6 +23,7 @@ add_subdirectory(engine)
 add_subdirectory(db)
 add_subdirectory(app)
 add_subdirectory(bench)
+include(Install)
 
 if(SPLITPOINT_TESTS)
     enable_testing()

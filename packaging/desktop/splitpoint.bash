@@ -1,0 +1,2 @@
+# bash-completion reads the options from the program's --help.
+complete -F _longopt splitpoint

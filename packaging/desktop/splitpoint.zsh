@@ -1,0 +1,2 @@
+#compdef splitpoint
+_gnu_generic
