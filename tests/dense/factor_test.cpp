@@ -219,6 +219,13 @@ private slots:
             QCOMPARE(outcome_of(problem, split({1}, 16)), "");
             problem.matrix().records()[factorization == Factorization::lu ? 3 : 16] ^= 32;
             QVERIFY(problem.verify().fault);
+
+            Plan plan = plan_of(factorization);
+            plan.precision = Precision::f32;
+            FactorProblem single(factorization, plan, {100}, *stand.machine);
+            QCOMPARE(outcome_of(single, split({1}, 16)), "");
+            single.matrix().factors().as<float>()[4070] += 0.01F;
+            QVERIFY(single.verify().fault);
         }
     }
 
@@ -272,6 +279,15 @@ private slots:
         QCOMPARE(factors_of(*cholesky, Factorization::cholesky)[2], 3e150);
         const auto rounded = problem_of(Factorization::lu, {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}, 3);
         QVERIFY(outcome_of(*rounded, split({1}, 2)).contains("pivot 3"));
+        // Wilkinson's matrix, whose last column doubles at every step.
+        std::vector<double> growing;
+        for (int row = 0; row < 80; ++row) {
+            for (int column = 0; column < 80; ++column) {
+                growing.push_back(column == row || column == 79 ? 1 : column < row ? -1 : 0);
+            }
+        }
+        QVERIFY(outcome_of(*problem_of(Factorization::lu, growing, 80), split({1}, 16))
+                    .contains("grow too large"));
         VERIFY_REFUSED(problem_of(Factorization::lu, {1, 2, 3, 4, 5, 6}, 2), "is 2 x 3");
         VERIFY_REFUSED(problem_of(Factorization::cholesky, {4, 0, 2, 10}, 2),
                        "2 in row 2, column 1 and 0 in row 1");

@@ -9,6 +9,8 @@ namespace {
 
 using Vector = Residual::Vector;
 
+constexpr double largest_useful_error = 0.01;
+
 enum class Triangle { both, lower, unit_lower, upper, lower_transposed };
 
 /// Long doubles are more exact than the factors that they check, and hold the square of any double.
@@ -133,6 +135,12 @@ Check Residual::check_in(const Blocking& blocking) const {
     }
     if (!check.fault && !is_random_) {
         require_sound_pivots(factorization_, factors, matrix_.order(), crew_);
+        // The tolerance follows the size of the factors, which may grow until it explains any error.
+        if (check.error > largest_useful_error) {
+            throw Breakdown(fmt::format("the factors of this matrix grow too large for partial pivoting: "
+                                        "their product has a relative error of {:.2g}",
+                                        check.error.value_or(0)));
+        }
     }
     return check;
 }
