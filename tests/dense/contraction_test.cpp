@@ -173,6 +173,13 @@ private slots:
         QCOMPARE(outcome_of(problem, {{.shares = {1}}}), "");
         problem.tensors()[2].as<double>()[734] += 1e-9;
         QVERIFY(problem.verify().fault.value_or("").starts_with("the result at b=3, i=4 is off"));
+
+        Plan plan = contraction_plan("bij,bjk->kbi", "");
+        plan.precision = Precision::f32;
+        ContractionProblem single(plan, {10}, *stand.machine);
+        QCOMPARE(outcome_of(single, {{.shares = {1}}}), "");
+        single.tensors()[2].as<float>()[734] += 1e-3F;
+        QVERIFY(single.verify().fault.value_or("").starts_with("the result at b=3, i=4 is off"));
     }
 
     void the_model_spans_all_shares() {

@@ -15,16 +15,16 @@ struct Fused {
 /// A group as one index, if each of its indices spans exactly the faster ones.
 std::optional<Fused> fuse(std::string_view group, const PerIndex& extents, const PerIndex& strides) {
     Fused fused;
-    for (auto index = group.rbegin(); index != group.rend(); ++index) {
-        if (extents.at(*index) == 1) {
+    for (const char index : std::string(group.rbegin(), group.rend())) {
+        if (extents.at(index) == 1) {
             continue;
         }
         if (fused.extent == 1) {
-            fused.stride = strides.at(*index);
-        } else if (strides.at(*index) != fused.stride * fused.extent) {
+            fused.stride = strides.at(index);
+        } else if (strides.at(index) != fused.stride * fused.extent) {
             return std::nullopt;
         }
-        fused.extent *= extents.at(*index);
+        fused.extent *= extents.at(index);
     }
     return fused;
 }

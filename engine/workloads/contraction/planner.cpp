@@ -46,7 +46,7 @@ public:
     /// The dividing index changes fastest, so that an operand without it stays where it is.
     void plan(const Box& slice, std::optional<char> dividing) {
         std::string outer = einsum_.indices[result_tensor];
-        std::ranges::stable_partition(outer, [&](char index) { return index != dividing; });
+        std::stable_partition(outer.begin(), outer.end(), [&](char index) { return index != dividing; });
         for_each_tile(slice, outer, [&](const Box& result) {
             take_turn(result_tensor, result);
             bool adds = false;

@@ -69,7 +69,7 @@ Tiling fit_tiles(const Einsum& einsum, const PerIndex& slice, PerIndex wanted, c
             (player.is_processor || std::ranges::max(tiling.elements) <= most_tile_elements)) {
             return tiling;
         }
-        const int largest = std::ranges::max({0, 1, 2}, {}, [&](int tensor) {
+        const int largest = std::ranges::max(std::array{0, 1, 2}, {}, [&](int tensor) {
             return std::pair(product_of(einsum.indices[tensor], wanted) > 1, tiling.held_elements(tensor));
         });
         const auto index = index_to_halve(einsum, tiling, largest);

@@ -12,10 +12,10 @@ std::vector<std::int64_t> offsets_of(std::string_view group, const PerIndex& ext
                                      const PerIndex& strides) {
     std::vector<std::int64_t> offsets{0};
     offsets.reserve(product_of(group, extents));
-    for (auto index = group.rbegin(); index != group.rend(); ++index) {
+    for (const char index : std::string(group.rbegin(), group.rend())) {
         const std::int64_t faster = std::ssize(offsets);
-        const std::int64_t stride = strides.at(*index);
-        const std::int64_t count = faster * extents.at(*index);
+        const std::int64_t stride = strides.at(index);
+        const std::int64_t count = faster * extents.at(index);
         for (std::int64_t position = faster; position < count; ++position) {
             offsets.push_back(offsets[position - faster] + stride);
         }

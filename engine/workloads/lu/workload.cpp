@@ -25,7 +25,7 @@ public:
             residence().fetch_record(device, panel, true);
             residence().fetch(device, {&panel, 1}, from(panel), true);
             for_each_run(device, columns, [&](Columns run) {
-                swap(device, panel, run, urgent);
+                swap_rows(device, panel, run, urgent);
                 eliminate(device, panel, run, urgent);
             });
         }
@@ -38,7 +38,7 @@ public:
         residence().fetch(device, columns, from(panels.begin), true);
         for (int panel = static_cast<int>(panels.begin); panel < panels.end; ++panel) {
             residence().fetch_record(device, panel, true);
-            for_each_run(device, columns, [&](Columns run) { swap(device, panel, run, false); });
+            for_each_run(device, columns, [&](Columns run) { swap_rows(device, panel, run, false); });
         }
     }
 
@@ -51,7 +51,7 @@ private:
         for_each_group(columns, lie_together, use);
     }
 
-    void swap(int device, int panel, Columns run, bool urgent) {
+    void swap_rows(int device, int panel, Columns run, bool urgent) {
         add(device, urgent, kernels::Routine::swap_rows,
             {.m = blocking().length(from(panel)), .n = width_of(run), .k = blocking().width(panel)},
             residence().read_record(panel), {}, residence().write(device, run, from(panel)));
