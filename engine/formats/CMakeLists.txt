@@ -1,3 +1,3 @@
 splitpoint_library(formats
     PUBLIC splitpoint::types
-    PRIVATE splitpoint::analysis splitpoint::plan splitpoint::protocol fmt::fmt)
+    PRIVATE splitpoint::analysis splitpoint::figures splitpoint::plan splitpoint::protocol fmt::fmt)

@@ -1,6 +1,7 @@
 #include "engine/formats/export.hpp"
 
 #include "engine/formats/atomic_file.hpp"
+#include "engine/formats/probe_tables.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/types/input_error.hpp"
 
@@ -19,17 +20,18 @@ Format format_of(const std::filesystem::path& file) {
 }
 
 std::string render(const Run& run, Format format) {
+    const bool of_probes = run.plan.goal == Goal::probe;
     switch (format) {
     case Format::samples_csv:
-        return samples_csv(run);
+        return of_probes ? probe_samples_csv(run) : samples_csv(run);
     case Format::json:
         return run_json(run);
     case Format::markdown:
-        return markdown_table(run);
+        return of_probes ? probes_markdown(run) : markdown_table(run);
     case Format::points_csv:
         break;
     }
-    return points_csv(run);
+    return of_probes ? probes_csv(run) : points_csv(run);
 }
 
 void export_run(const Run& run, Format format, const std::filesystem::path& file) {

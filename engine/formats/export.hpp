@@ -17,6 +17,7 @@ inline constexpr int run_format_version = 1;
 /// By the file's ending, in any case: .csv (of points), .json or .md. Any other throws InputError.
 Format format_of(const std::filesystem::path& file);
 
+/// A run of probes has the tables of probe_tables.hpp in place of those of points.
 std::string render(const Run& run, Format format);
 
 /// Writes render() through an AtomicFile.
@@ -35,6 +36,9 @@ std::string run_json(const Run& run);
 /// What `--json` prints: `id`, `status`, `warnings`, `points` with the CSV's fields, `best`, and the rest
 /// of run_json() but for the samples, timelines and format members.
 std::string run_document(const Run& run);
+
+/// One line of text that Markdown shows as it is.
+std::string markdown_text(std::string_view text);
 
 /// A caption, and a table with a row for each point that marks the best of each size.
 std::string markdown_table(const Run& run);

@@ -15,17 +15,6 @@
 namespace splitpoint::formats {
 namespace {
 
-std::string markdown_text(std::string_view text) {
-    std::string escaped;
-    for (const char c : printable(text)) {
-        if (std::string_view("\\`*_[]<>|&~$").find(c) != std::string_view::npos) {
-            escaped += '\\';
-        }
-        escaped += c;
-    }
-    return escaped;
-}
-
 /// Four significant digits, without an exponent.
 std::string table_number(double value) {
     const int decimals = value > 0 ? 3 - static_cast<int>(std::floor(std::log10(std::min(value, 1e3)))) : 0;
@@ -36,8 +25,9 @@ std::string caption(const Run& run) {
     const auto& name = run.annotation.name;
     const bool unstated =
         std::ranges::count(run.warnings, analysis::unknown_precision_code, &Warning::code) > 0;
-    auto text = fmt::format("Run {}{}: {}, {}", run.id, name.empty() ? "" : " (" + name + ")",
-                            run.plan.workload, unstated ? "precision unknown" : name_of(run.plan.precision));
+    auto text =
+        fmt::format("Run {}{}: {}, {}", run.id, name.empty() ? "" : " (" + name + ")",
+                    workload_text(run.plan), unstated ? "precision unknown" : name_of(run.plan.precision));
     if (!run.plan.devices.empty()) {
         text += fmt::format(" on {}", fmt::join(run.plan.devices, " + "));
     }
@@ -94,6 +84,17 @@ std::string table_row(const Point& point, bool best) {
 }
 
 } // namespace
+
+std::string markdown_text(std::string_view text) {
+    std::string escaped;
+    for (const char c : printable(text)) {
+        if (std::string_view("\\`*_[]<>|&~$").find(c) != std::string_view::npos) {
+            escaped += '\\';
+        }
+        escaped += c;
+    }
+    return escaped;
+}
 
 std::string markdown_table(const Run& run) {
     std::set<int> best;

@@ -1,4 +1,4 @@
-#include "engine/import/headings.hpp"
+#include "engine/import/readers.hpp"
 #include "engine/import/refusal.hpp"
 #include "engine/import/text.hpp"
 #include "engine/import/values.hpp"
@@ -68,7 +68,7 @@ bool is_units_row(const Table& table, std::size_t row) {
 
 /// The layout under which a row is a header, if it is one beyond doubt.
 std::optional<Layout> layout_from(const Table& table, std::size_t row) {
-    if (is_own_header(table, row)) {
+    if (is_own_header(table, row) || has_probe_headings(table, row)) {
         return Layout::own_csv;
     }
     if (row + 1 == table.rows()) {

@@ -74,7 +74,8 @@ void read_sheet(const Sheet& sheet, const Mapping& mapping, Preview& result) {
             result.roles = columns.roles;
             result.runs = read_rows(sheet, columns, mapping);
         } else if (sheet.layout == Layout::own_csv) {
-            result.runs = read_own_csv(sheet, mapping);
+            result.runs = has_probe_headings(table, sheet.header) ? read_probe_csv(sheet, mapping)
+                                                                  : read_own_csv(sheet, mapping);
         } else {
             result.roles = grid_roles(sheet, mapping);
             result.runs = read_grid(sheet, result.roles, mapping);

@@ -1,13 +1,12 @@
 #include "engine/analysis/statistics.hpp"
-#include "engine/formats/csv.hpp"
 #include "engine/import/readers.hpp"
+#include "engine/import/record.hpp"
 #include "engine/import/refusal.hpp"
 #include "engine/import/results.hpp"
 #include "engine/import/text.hpp"
 #include "engine/import/values.hpp"
 #include "engine/plan/expand.hpp"
 #include "engine/plan/format.hpp"
-#include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
 #include "engine/plan/workloads/kind.hpp"
 #include "engine/protocol/checks.hpp"
@@ -15,119 +14,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 namespace splitpoint::importing {
 namespace {
-
-using ColumnIndex = std::map<std::string, std::size_t, std::less<>>;
-
-/// One row, by column name. A column that is missing reads as empty. Bad cells throw InputError.
-class Record {
-public:
-    Record(const Table& table, const ColumnIndex& columns, std::size_t row, DecimalMark mark)
-        : table_(table), columns_(columns), row_(row), mark_(mark) {}
-
-    [[nodiscard]] std::string_view cell(std::string_view name) const {
-        const auto column = columns_.find(name);
-        return column == columns_.end() ? "" : table_.cell(row_, column->second);
-    }
-
-    [[nodiscard]] std::string text(std::string_view name) const {
-        return std::string(formats::without_formula_guard(cell(name)));
-    }
-
-    [[nodiscard]] std::optional<double> number(std::string_view name) const {
-        if (is_gap(cell(name))) {
-            return std::nullopt;
-        }
-        return checked(number_in(cell(name), mark_), name);
-    }
-
-    [[nodiscard]] std::int64_t count(std::string_view name) const {
-        return is_gap(cell(name)) ? 0 : checked(count_in(cell(name), mark_), name);
-    }
-
-    [[nodiscard]] int small_count(std::string_view name) const {
-        const std::int64_t value = count(name);
-        return checked(
-            value <= std::numeric_limits<int>::max() / 2 ? std::optional<int>(value) : std::nullopt, name);
-    }
-
-    [[nodiscard]] bool flag(std::string_view name) const {
-        return is_one_of(lowered(cell(name)), {"true", "1", "yes"});
-    }
-
-    template <class Enum>
-    [[nodiscard]] Enum choice(std::string_view name, Enum otherwise) const {
-        return cell(name).empty() ? otherwise : parse_name<Enum>(cell(name));
-    }
-
-    [[nodiscard]] std::vector<std::string_view> list(std::string_view name,
-                                                     std::string_view separator = " ") const {
-        return cell(name).empty() ? std::vector<std::string_view>()
-                                  : parts_of(cell(name), separator, limits::devices);
-    }
-
-    /// A spreadsheet takes such a list for text, and may or may not change its decimal mark.
-    [[nodiscard]] std::vector<double> numbers(std::string_view name) const {
-        std::vector<double> values;
-        for (const std::string_view item : list(name)) {
-            const bool comma = item.find(',') != std::string_view::npos;
-            values.push_back(checked(number_in(item, comma ? DecimalMark::comma : DecimalMark::point), name));
-        }
-        return values;
-    }
-
-private:
-    template <class T>
-    [[nodiscard]] T checked(const std::optional<T>& value, std::string_view name) const {
-        if (!value) {
-            throw InputError(
-                fmt::format("{} is not a number that column {} can hold", in_quotes(cell(name)), name));
-        }
-        return *value;
-    }
-
-    const Table& table_;
-    const ColumnIndex& columns_;
-    std::size_t row_;
-    DecimalMark mark_;
-};
-
-Run run_of_record(const Record& record) {
-    Run run{.uid = lowered(record.cell("run_uid")),
-            .started = record.text("started"),
-            .status = record.choice("run_status", RunStatus::done),
-            .annotation = {.name = record.text("name")}};
-    if (!record.cell("untrusted").empty()) {
-        run.annotation.untrusted = record.text("untrusted");
-    }
-    Plan& plan = run.plan;
-    plan.workload = record.cell("workload").empty() ? plan.workload : lowered(record.cell("workload"));
-    plan.precision = record.choice("precision", plan.precision);
-    const std::string devices = record.text("devices");
-    for (const std::string_view device : parts_of(devices, ",", limits::devices)) {
-        if (!device.empty()) {
-            plan.devices.push_back(record.cell("status") == "imported" ? std::string(device)
-                                                                       : lowered(device));
-        }
-    }
-    plan.memory = record.choice("memory", plan.memory);
-    plan.threads = record.small_count("threads");
-    plan.transpose_a = record.flag("transpose_a");
-    plan.transpose_b = record.flag("transpose_b");
-    plan.alpha = record.number("alpha").value_or(plan.alpha);
-    plan.beta = record.number("beta").value_or(plan.beta);
-    for (const auto& [name, member] : {std::pair{"batch", &Plan::batch},
-                                       {"vectors", &Plan::vectors},
-                                       {"chain_steps", &Plan::chain_steps}}) {
-        plan.*member = record.count(name) > 0 ? record.count(name) : plan.*member;
-    }
-    plan.expression = record.cell("expression").empty() ? plan.expression : record.text("expression");
-    plan.extents = record.text("extents");
-    return run;
-}
 
 Setting setting_of_record(const Record& record, const Plan& plan) {
     Setting setting{.shape = {record.count("m"), record.count("n"), record.count("k")},
@@ -236,7 +125,7 @@ struct Rebuilt {
             if (!point.samples_s.empty()) {
                 point.timing = analysis::summarise(point.samples_s, flops_of(run.plan, point.setting.shape));
             }
-            if (const std::string fault = fault_of(point, run.plan.devices.size()); !fault.empty()) {
+            if (const std::string fault = fault_of(point, run.plan); !fault.empty()) {
                 throw Refusal(line, "the point is damaged: " + fault);
             }
             run.points.push_back(std::move(point));
@@ -251,32 +140,16 @@ struct Rebuilt {
 } // namespace
 
 std::vector<Run> read_own_csv(const Sheet& sheet, const Mapping& mapping) {
-    ColumnIndex columns;
-    std::vector<std::size_t> with_decimals;
-    for (std::size_t column = 0; column < sheet.columns(); ++column) {
-        const std::string name = lowered(sheet.heading(column));
-        columns.try_emplace(name, column);
-        if (is_one_of(name, {"median_s", "seconds", "share", "gflops"})) {
-            with_decimals.push_back(column);
-        }
-    }
-    const Body body = body_of(sheet);
-    const DecimalMark mark = decimal_mark_of(sheet, body, with_decimals, mapping);
-
+    const bool of_samples = !index_columns(sheet.table, sheet.header).contains("median_s");
     std::map<std::string, Rebuilt> rebuilt;
-    for (const std::size_t row : body.rows) {
-        const Record record(sheet.table, columns, row, mark);
-        try {
-            const std::string_view key = record.cell(record.cell("run_uid").empty() ? "run" : "run_uid");
-            const auto [entry, is_new] = rebuilt.try_emplace(lowered(key));
-            if (is_new) {
-                entry->second.run = run_of_record(record);
-            }
-            entry->second.add(record, !columns.contains("median_s"), sheet.table.line(row));
-        } catch (const InputError& error) {
-            throw Refusal(sheet.table.line(row), error.what());
-        }
-    }
+    for_each_record(sheet, mapping, {"median_s", "seconds", "share", "gflops"},
+                    [&](const std::string& run, const Record& record, int line) {
+                        const auto [entry, is_new] = rebuilt.try_emplace(run);
+                        if (is_new) {
+                            entry->second.run = run_of_record(record);
+                        }
+                        entry->second.add(record, of_samples, line);
+                    });
     std::vector<Run> runs;
     runs.reserve(rebuilt.size());
     for (auto& entry : rebuilt) {

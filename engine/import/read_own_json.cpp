@@ -4,6 +4,7 @@
 #include "engine/import/results.hpp"
 #include "engine/import/values.hpp"
 #include "engine/plan/limits.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/protocol/json.hpp"
 
 #include <fmt/core.h>
@@ -40,10 +41,14 @@ void check_format(const Json& json) {
 
 } // namespace
 
-std::string fault_of(const Point& point, std::size_t devices) {
+std::string fault_of(const Point& point, const Plan& plan) {
+    const std::size_t devices = plan.devices.size();
+    const WorkloadKind* kind = find_kind(plan.workload);
+    const int dimensions = kind != nullptr ? kind->dimensions : 1;
     const auto& [m, n, k] = point.setting.shape;
     const std::vector<double>& shares = point.setting.shares;
-    if (std::min({m, n, k}) < 1 || std::max({m, n, k}) > limits::dimension) {
+    if (std::min({m, dimensions > 1 ? n : 1, dimensions > 2 ? k : 1}) < 1 || std::min(n, k) < 0 ||
+        std::max({m, n, k}) > limits::dimension) {
         return fmt::format("its sizes are not between 1 and {}", limits::dimension);
     }
     if (!shares.empty() && (std::ranges::min(shares) < 0 || std::ranges::max(shares) > 1 ||
@@ -74,7 +79,7 @@ Run read_own_json(std::string_view text) {
     check_format(json);
     Run run = from_json_value<Run>(json);
     for (const Point& point : run.points) {
-        if (const std::string fault = fault_of(point, run.plan.devices.size()); !fault.empty()) {
+        if (const std::string fault = fault_of(point, run.plan); !fault.empty()) {
             throw Refusal(0, fmt::format("point {} is damaged: {}", point.id, fault));
         }
     }

@@ -16,10 +16,15 @@ std::vector<Run> read_rows(const Sheet& sheet, const Columns& columns, const Map
 /// Our CSV of points, or of samples.
 std::vector<Run> read_own_csv(const Sheet& sheet, const Mapping& mapping);
 
+/// Whether this row is the header of one of our CSV files of probes.
+bool has_probe_headings(const Table& table, std::size_t row);
+
+std::vector<Run> read_probe_csv(const Sheet& sheet, const Mapping& mapping);
+
 Run read_own_json(std::string_view text);
 
 /// Why one of our exports, edited or damaged since, cannot hold this point; empty if it can.
-std::string fault_of(const Point& point, std::size_t devices);
+std::string fault_of(const Point& point, const Plan& plan);
 
 /// What someone's table says beside its values: its title as notes, and the devices that its shares imply.
 Run table_run(const Sheet& sheet, const Body& body, std::string_view share_heading);

@@ -143,6 +143,13 @@ std::string content_uid(const Run& run) {
                                name_of(setting.strategy), setting.chunks,
                                static_cast<float>(share_of(point).value_or(-1)),
                                static_cast<float>(point.timing ? point.timing->median_s : 0), setting.series);
+        if (run.plan.workload != Plan().workload) {
+            content += fmt::format(" {} {} {}", run.plan.workload, setting.method, setting.block);
+        }
+    }
+    for (const ProbeResult& probe : run.probes) {
+        content +=
+            fmt::format("\n{} {} {}", probe.device, probe.name, static_cast<float>(probe.value.value_or(0)));
     }
     return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::oid())(content));
 }

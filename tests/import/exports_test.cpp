@@ -97,6 +97,22 @@ private slots:
         QVERIFY(reread(formats::points_csv(table)).points == table.points);
     }
 
+    void sizes_may_have_fewer_dimensions() {
+        Run run = sweep_run({0.3, 0.1});
+        run.plan.workload = "lu";
+        for (Point& point : run.points) {
+            point.setting.shape = {512, 0, 0};
+            point.setting.method = "cpu-panels";
+            point.setting.block = 128;
+        }
+        for (const std::string& text :
+             {formats::run_json(run), formats::points_csv(run), formats::samples_csv(run)}) {
+            QVERIFY(reread(text).points.at(1).setting == run.points[1].setting);
+        }
+        run.plan.workload = "gemm";
+        QVERIFY(problem_of(text_of(formats::points_csv(run))).contains("its sizes"));
+    }
+
     void damaged_exports_are_refused() {
         const QString json = text_of(formats::run_json(measured_run()));
         QVERIFY(problem_of(json.left(json.size() / 2)).contains("line"));
