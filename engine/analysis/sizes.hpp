@@ -5,7 +5,6 @@
 #include <map>
 #include <span>
 
-/// Internal to this folder.
 namespace splitpoint::analysis {
 
 using PointList = std::vector<const Point*>;

@@ -1,0 +1,135 @@
+#include "app/session/session.hpp"
+#include "db/store.hpp"
+#include "engine/analysis/statistics.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/limits.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/whatif/forecast.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <unistd.h>
+
+#include <cmath>
+
+namespace splitpoint::bench {
+namespace {
+
+/// A database that goes with the benchmark.
+class ScratchFolder {
+public:
+    ScratchFolder() : path_((std::filesystem::temp_directory_path() / "bench-whatif-XXXXXX").string()) {
+        if (::mkdtemp(path_.data()) == nullptr) {
+            throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
+        }
+    }
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
+    }
+
+    [[nodiscard]] std::string database() const { return path_ + "/runs.db"; }
+
+private:
+    std::string path_;
+};
+
+Run measure(db::Store& store, const Plan& plan) {
+    Run run = run_plan(store, plan);
+    if (run.status != RunStatus::done || !std::ranges::all_of(run.points, is_usable)) {
+        throw std::runtime_error("a run did not end with a time for every point. " + run.message);
+    }
+    return run;
+}
+
+/// Predicts first, then measures, and counts only the points that the change touches.
+void check(db::Store& store, const whatif::Machine& machine, const whatif::Changes& changes) {
+    fmt::print("\n== With {}\n{:>8} {:>6} {:>11} {:>11} {:>11} {:>7}\n", describe(changes), "size", "share",
+               "unchanged", "predicted", "measured", "error");
+    std::map<Shape, std::pair<whatif::Forecast, whatif::Forecast>> forecasts;
+    for (const Shape& shape : machine.sizes()) {
+        forecasts[shape] = {forecast(machine, {}, shape), forecast(machine, changes, shape)};
+    }
+    Plan plan = machine.plan;
+    plan.threads = changes.cores.value_or(plan.threads);
+    plan.device_memory_bytes = changes.memory_bytes.value_or(0);
+    std::vector<double> errors;
+    std::vector<double> idle_errors;
+    for (const Point& point : measure(store, plan).points) {
+        const double share = share_of(point).value_or(0);
+        if (changes.cores ? share == 1 : !point.work.at(1).out_of_core) {
+            continue;
+        }
+        const auto& [stored, changed] = forecasts.at(point.setting.shape);
+        const double before_s = seconds_at(stored, share).value_or(0);
+        const double predicted_s = seconds_at(changed, share).value_or(0);
+        const double measured_s = point.timing.value_or(Timing{}).median_s;
+        errors.push_back(std::abs(predicted_s / measured_s - 1));
+        idle_errors.push_back(std::abs(before_s / measured_s - 1));
+        fmt::print("{:>8} {:>6} {:>11} {:>11} {:>11} {:>+6.1f}%\n", format_shape(point.setting.shape),
+                   format_share(share), format_seconds(before_s), format_seconds(predicted_s),
+                   format_seconds(measured_s), 100 * (predicted_s / measured_s - 1));
+    }
+    if (errors.empty()) {
+        throw std::runtime_error("the change touched no point; choose larger sizes");
+    }
+    const double error = analysis::median(errors);
+    fmt::print("Median error {:.1f}% ({} 15%) over {} points. Predicting no change would miss by {:.1f}%.\n",
+               100 * error, error < 0.15 ? "within" : "BEYOND", errors.size(),
+               100 * analysis::median(idle_errors));
+}
+
+int check_predictions(int argc, char** argv) {
+    std::string device;
+    std::string sizes;
+    double budget_s = 8;
+    CLI::App app(
+        "Predicts GEMM with half the threads and under a memory cap, measures both, and prints the errors.");
+    app.add_option("--device", device, "The accelerator; by default that of a plan which names none");
+    app.add_option("--sizes", sizes, "By default 2048,4096 on a GPU, and 768,1024 on the CPU's own cores");
+    app.add_option("--budget", budget_s, "Seconds of sampling for each size of each run");
+    CLI11_PARSE(app, argc, argv);
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+
+    const Hardware hardware = detect_hardware();
+    device = device.empty() ? hardware.default_devices.back() : device;
+    const auto card = std::ranges::find(hardware.devices, device, &DeviceInfo::id);
+    if (device == "cpu" || card == hardware.devices.end() || hardware.cpu.usable_cores < 2) {
+        throw std::runtime_error("it takes an accelerator and at least two cores");
+    }
+    const char* usual_sizes = card->shares_cpu_cores ? "768,1024" : "2048,4096";
+    const Plan plan{
+        .sizes = parse_sizes(sizes.empty() ? usual_sizes : sizes),
+        .devices = {"cpu", device},
+        .steps = 8,
+        .threads = card->shares_cpu_cores || hardware.cpu.usable_cores == 2 ? hardware.cpu.usable_cores : 0,
+        .budget_s = budget_s};
+    const ScratchFolder folder;
+    db::Store store(folder.database());
+    const Run stored = measure(store, plan);
+    const Run probed = measure(
+        store,
+        {.goal = Goal::probe, .devices = {"cpu"}, .threads = stored.plan.threads, .probes = {"arithmetic"}});
+    const whatif::Machine machine = whatif::machine_of(stored, &probed);
+    fmt::print("{} on {} threads, and {}: {}\n", hardware.cpu.model, stored.plan.threads, device, card->name);
+
+    check(store, machine, {.cores = std::max(stored.plan.threads / 2, 1)});
+    const auto cap = static_cast<std::int64_t>(machine.anchors.front().task.bytes() / 4);
+    check(store, machine, {.memory_bytes = std::max(cap, limits::least_device_memory_bytes)});
+    return 0;
+}
+
+} // namespace
+} // namespace splitpoint::bench
+
+int main(int argc, char** argv) {
+    try {
+        return splitpoint::bench::check_predictions(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "bench-whatif: %s\n", error.what());
+        return 1;
+    }
+}

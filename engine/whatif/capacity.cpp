@@ -1,0 +1,44 @@
+#include "engine/whatif/capacity.hpp"
+
+#include "engine/figures/figures.hpp"
+
+#include <algorithm>
+
+namespace splitpoint::whatif {
+
+Capacity capacity_of(std::span<const ProbeResult> probes, const std::string& device, Precision precision) {
+    namespace names = figures::names;
+    const auto value = [&](std::string_view name) {
+        const ProbeResult* result = figures::measured(probes, device, name);
+        return result != nullptr ? result->value.value_or(0) : 0;
+    };
+    const std::string_view arithmetic = precision == Precision::f64   ? names::fma_f64
+                                        : precision == Precision::i32 ? names::mad_int32
+                                        : precision == Precision::i8  ? names::add_int8
+                                                                      : names::fma_f32;
+    return {.gflops = value(arithmetic),
+            .one_thread_gflops = value(names::one_thread(arithmetic)),
+            .matrix_gflops = value(names::matrix(precision)),
+            .memory_bytes_per_s = 1e9 * value(names::read_bandwidth),
+            .one_thread_bytes_per_s = 1e9 * value(names::one_thread(names::read_bandwidth)),
+            .upload_bytes_per_s = 1e9 * value(names::upload_pinned),
+            .download_bytes_per_s = 1e9 * value(names::download_pinned),
+            .both_ways_bytes_per_s = 1e9 * value(names::both_pinned)};
+}
+
+const DeviceInfo* device_in(const Run& run, const std::string& id) {
+    if (!run.hardware) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find(run.hardware->devices, id, &DeviceInfo::id);
+    return found == run.hardware->devices.end() ? nullptr : &*found;
+}
+
+bool is_same_device(const Run& one, const Run& other, const std::string& id) {
+    const DeviceInfo* first = device_in(one, id);
+    const DeviceInfo* second = device_in(other, id);
+    return one.hardware && other.hardware && one.hardware->host == other.hardware->host && first != nullptr &&
+           second != nullptr && first->name == second->name;
+}
+
+} // namespace splitpoint::whatif

@@ -1,0 +1,158 @@
+#include "engine/whatif/changes.hpp"
+
+#include "engine/analysis/wording.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/types/input_error.hpp"
+#include "engine/whatif/quantities.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace splitpoint::whatif {
+namespace {
+
+double peak_efficiency(Precision precision) {
+    const bool matrix_units =
+        precision == Precision::tf32 || precision == Precision::f16 || precision == Precision::bf16;
+    return matrix_units ? 0.7 : 0.85;
+}
+
+constexpr double bandwidth_efficiency = 0.9;
+
+/// Under this many operations a byte, a CPU waits for its memory.
+bool is_memory_bound(const Task& task) {
+    return task.flops < 2 * task.bytes();
+}
+
+/// How many threads' worth of work all the probed threads did together; 0 if that was not probed.
+double probed_gain(const Machine& machine, const Task& task) {
+    const Capacity& cpu = machine.cpu_capacity;
+    const double one = is_memory_bound(task) ? cpu.one_thread_bytes_per_s : cpu.one_thread_gflops;
+    const double all = is_memory_bound(task) ? cpu.memory_bytes_per_s : cpu.gflops;
+    return one > 0 && machine.probed_threads > 1 ? all / one : 0;
+}
+
+} // namespace
+
+CardCost cost_of(const Card& card, const Task& task) {
+    // Data sheets seldom state integer rates, and integer work here is limited by memory anyway.
+    const bool integer = task.precision == Precision::i32 || task.precision == Precision::i8;
+    const Precision precision = integer ? Precision::f32 : task.precision;
+    const auto peak = card.peak_gflops.find(precision);
+    if (peak == card.peak_gflops.end()) {
+        throw InputError(
+            fmt::format("the data sheet of {} has no {} peak", in_quotes(card.name), name_of(precision)));
+    }
+    double gflops = peak->second * peak_efficiency(precision);
+    if (card.memory_bytes_per_s > 0) {
+        const double fed = bandwidth_efficiency * card.memory_bytes_per_s * task.flops / task.bytes() / 1e9;
+        gflops = std::min(gflops, sustained_gflops(task, fed, 0));
+    } else if (!task.is_product) {
+        throw InputError(
+            fmt::format("the data sheet of {} needs a bandwidth for this workload", in_quotes(card.name)));
+    }
+    const double link = link_efficiency * parse_link(card.link, "the link");
+    return {.gflops = gflops,
+            .upload_bytes_per_s = link,
+            .download_bytes_per_s = link,
+            .memory_bytes = card.memory_bytes};
+}
+
+std::optional<CardCost> cost_of(const Machine& machine, const Changes& changes, const Task& task) {
+    const Anchor* anchor = machine.nearest(task, true);
+    const std::optional<CardCost> stored = anchor != nullptr ? anchor->card : std::nullopt;
+    if (!changes.card && !stored) {
+        return std::nullopt;
+    }
+    CardCost cost = changes.card ? cost_of(*changes.card, task) : *stored;
+    cost.gflops *= changes.rate_factor;
+    cost.memory_bytes = changes.memory_bytes.value_or(cost.memory_bytes);
+    for (const auto way : {&CardCost::upload_bytes_per_s, &CardCost::download_bytes_per_s}) {
+        if (changes.card && stored && machine.plan.memory == MemoryMode::pageable) {
+            cost.*way = std::min(cost.*way, *stored.*way); // The host's staging is the limit.
+        }
+        cost.*way *= changes.link_factor;
+        if (const double host = machine.cpu_capacity.memory_bytes_per_s; host > 0 && changes.cards > 1) {
+            // Several cards draw on one host memory, but together never get less than one did.
+            cost.*way = std::min(cost.*way, std::max(host, cost.*way) / changes.cards);
+        }
+    }
+    return cost;
+}
+
+double cpu_speedup(const Machine& machine, const Task& task, int cores) {
+    const double gain = probed_gain(machine, task);
+    const double probed = machine.probed_threads;
+    const auto rate = [&](double threads) {
+        if (gain == 0) {
+            return is_memory_bound(task) ? std::sqrt(threads) : threads;
+        }
+        // Amdahl's law through the two probes. Further cores bring their own arithmetic, but no memory.
+        const double serial = std::clamp((probed / gain - 1) / (probed - 1), 0.0, 1.0);
+        return threads / (1 + serial * ((is_memory_bound(task) ? threads : std::min(threads, probed)) - 1));
+    };
+    return rate(cores) / rate(std::max(machine.plan.threads, 1));
+}
+
+std::string describe(const Changes& changes) {
+    std::vector<std::string> parts;
+    if (changes.card) {
+        parts.push_back(printable(changes.card->name));
+    }
+    if (changes.cards > 1) {
+        parts.push_back(fmt::format("{} GPUs", changes.cards));
+    }
+    if (changes.rate_factor != 1) {
+        parts.push_back(fmt::format("{:.3g}x the GPU rate", changes.rate_factor));
+    }
+    if (changes.link_factor != 1) {
+        parts.push_back(fmt::format("{:.3g}x the link speed", changes.link_factor));
+    }
+    if (changes.memory_bytes) {
+        parts.push_back(format_bytes(*changes.memory_bytes) + " of GPU memory");
+    }
+    if (changes.cores) {
+        parts.push_back(fmt::format("{} core{}", *changes.cores, *changes.cores == 1 ? "" : "s"));
+    }
+    return analysis::listed(parts);
+}
+
+std::vector<std::string> assumptions(const Machine& machine, const Changes& changes) {
+    const Task& task = machine.anchors.back().task;
+    std::vector<std::string> notes;
+    const auto note = [&](bool applies, const std::string& text) {
+        if (applies) {
+            notes.push_back(text);
+        }
+    };
+    const bool on_cpu_cores = !changes.card && machine.card && machine.card->shares_cpu_cores;
+    note(changes.card.has_value(),
+         fmt::format(
+             "A card is taken to reach {:.0f}% of its data sheet's peak, {:.0f}% of its bandwidth and "
+             "{:.0f}% of its link.",
+             100 * peak_efficiency(task.precision), 100 * bandwidth_efficiency, 100 * link_efficiency));
+    note(!task.is_product,
+         "This workload is modelled as an even pipeline on devices that never wait for each other, which is "
+         "coarser than the simulated schedules of gemm.");
+    note(on_cpu_cores,
+         "The stored accelerator is the CPU's own cores, so more of it adds nothing, and it says "
+         "nothing of a GPU. Choose a data sheet for that.");
+    note(!changes.card && !machine.card, "The run used no GPU. Choose a data sheet to add one.");
+    note(!machine.has_cpu(), "The run did not use the CPU, so only the GPU alone is predicted.");
+    note(changes.cores && probed_gain(machine, task) == 0,
+         is_memory_bound(task)
+             ? "Without probes of this CPU, bandwidth is taken to grow as the root of the cores."
+             : "Without probes of this CPU, every core is taken to be as fast as the first.");
+    note(changes.cards > 1 && !on_cpu_cores,
+         machine.cpu_capacity.memory_bytes_per_s > 0
+             ? "Each GPU has a link of its own, and all draw on the host's probed memory bandwidth."
+             : "Each GPU has a link of its own. Without probes, the host's memory is taken to keep up.");
+    note(machine.plan.memory == MemoryMode::pageable && (changes.card || changes.link_factor > 1),
+         "The operands are pageable, so the host's copying may limit before any link does.");
+    return notes;
+}
+
+} // namespace splitpoint::whatif

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/types/plan.hpp"
+
+#include <optional>
+
+/// How long one device takes for its part of a problem, from its rates alone.
+namespace splitpoint::whatif {
+
+/// One size of a plan's workload.
+struct Task {
+    /// Throws InputError for an unknown workload.
+    Task(const Plan& plan, const Shape& size);
+
+    /// If every operand and the result are touched once.
+    [[nodiscard]] double bytes() const { return input_bytes + output_bytes; }
+    bool operator==(const Task&) const = default;
+
+    Shape shape;
+    double flops = 0;
+    double input_bytes = 0;
+    double output_bytes = 0;
+    bool resident = false;
+    Precision precision = Precision::f64;
+    /// GEMM has schedules that can be simulated. Other work is taken for a pipeline of even pieces.
+    bool is_product = false;
+    bool transpose_a = false;
+    bool transpose_b = false;
+    double beta = 0;
+};
+
+struct CpuCost {
+    double gflops = 0;
+    double fixed_s = 0;
+    int threads = 1;
+};
+
+struct CardCost {
+    double gflops = 0; ///< On resident data; of a product, what a very large one reaches.
+    double upload_bytes_per_s = 0;
+    double download_bytes_per_s = 0;
+    double duplex = 0.8; ///< The fraction of its rate that each direction keeps while both run.
+    double fixed_s = 1e-5;
+    std::int64_t memory_bytes = 0;
+
+    bool operator==(const CardCost&) const = default;
+};
+
+/// The CardCost::gflops of a card that computes the whole task at this rate.
+double sustained_gflops(const Task& task, double gflops, double fixed_s);
+
+/// With `threads` that together are `speedup` times as fast as those that were measured.
+double cpu_seconds(const Task& task, const CpuCost& cost, double fraction, int threads, double speedup);
+
+struct CardTime {
+    double seconds = 0;
+    double computing_s = 0;    ///< Of `seconds`, the time that its compute units are busy,
+    double transferring_s = 0; ///< and that of the busier direction of its link.
+    bool out_of_core = false;
+};
+
+/// For `count` such cards that divide the fraction evenly. Nothing if it does not fit their memory.
+std::optional<CardTime> card_time(const Task& task, const CardCost& cost, double fraction, int count);
+
+} // namespace splitpoint::whatif

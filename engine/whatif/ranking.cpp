@@ -1,0 +1,217 @@
+#include "engine/whatif/ranking.hpp"
+
+#include "engine/analysis/curves.hpp"
+#include "engine/analysis/sizes.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/workloads/kind.hpp"
+#include "engine/types/input_error.hpp"
+#include "engine/whatif/forecast.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace splitpoint::whatif {
+namespace {
+
+/// A time, and the power that was metered at this size or a like one.
+struct Showing {
+    SizeTime time;
+    double power_w = 0;
+};
+
+/// One device of one host, with the runs that used it, latest first.
+class Witnessed {
+public:
+    Witnessed(const Run& run, DeviceInfo info) : info_(std::move(info)), runs_{&run} {}
+
+    const DeviceInfo& info() const { return info_; }
+
+    bool adopt(const Run& run, const std::string& id) {
+        const bool same = id == info_.id && is_same_device(*runs_.front(), run, id);
+        if (same) {
+            // A CPU is ranked with all the threads that it was ever given.
+            const auto weaker = std::ranges::find_if(runs_, [&](const Run* other) {
+                return id == "cpu" && other->plan.threads < run.plan.threads;
+            });
+            runs_.insert(weaker, &run);
+        }
+        return same;
+    }
+
+    Contender contender() const {
+        return {.name = info_.name,
+                .host = runs_.front()->hardware.value_or(Hardware()).host,
+                .device = info_.id};
+    }
+
+    Showing showing(const Task& task) {
+        for (const Run* run : runs_) {
+            if (const auto found = measured_in(*run, task)) {
+                return *found;
+            }
+        }
+        return scaled(task);
+    }
+
+private:
+    std::optional<Showing> measured_in(const Run& run, const Task& task) const {
+        const Point* fastest = nullptr;
+        const auto position = std::ranges::find(run.plan.devices, info_.id) - run.plan.devices.begin();
+        for (const Point& point : run.points) {
+            // A shortcut would rank the algorithm, and not the device.
+            const Method* method = find_method(run.plan, point.setting.method);
+            if (point.setting.shape == task.shape && analysis::sole_device(point) == position &&
+                (method == nullptr || !method->shortcut)) {
+                analysis::keep_faster(fastest, point);
+            }
+        }
+        if (fastest == nullptr || Task(run.plan, task.shape) != task) {
+            return std::nullopt;
+        }
+        const double seconds = analysis::measured(*fastest).median_s;
+        const double joules =
+            position < std::ssize(fastest->work) ? fastest->work[position].energy_j.value_or(0) : 0;
+        return Showing{{task.shape, seconds, Basis::measured, run.id}, joules / seconds};
+    }
+
+    Showing scaled(const Task& task) {
+        const bool is_card = info_.id != "cpu";
+        for (; described_ < runs_.size(); ++described_) {
+            try {
+                machines_.push_back(machine_of(*runs_[described_], nullptr, is_card ? info_.id : ""));
+            } catch (const InputError&) {
+                continue; // It has no usable point, and another run may.
+            }
+        }
+        const auto distance = [&](const Machine& machine) {
+            const Anchor* anchor = machine.nearest(task, is_card);
+            return anchor == nullptr ? std::numeric_limits<double>::infinity()
+                                     : std::abs(std::log(anchor->task.flops / task.flops));
+        };
+        const auto machine = std::ranges::min_element(machines_, {}, distance);
+        if (machine == machines_.end() || std::isinf(distance(*machine))) {
+            throw InputError("no run has a point to scale from");
+        }
+        if (!is_card) {
+            return {{task.shape, cpu_alone_s(*machine, task).value_or(0), Basis::scaled, machine->run}};
+        }
+        const std::optional<CardTime> time = card_alone(*machine, {}, task);
+        if (!time) {
+            throw InputError(fmt::format("size {} does not fit in its memory", format_shape(task.shape)));
+        }
+        return {{task.shape, time->seconds, Basis::scaled, machine->run},
+                machine->nearest(task, true)->card_power_w};
+    }
+
+    DeviceInfo info_;
+    std::vector<const Run*> runs_;
+    std::vector<Machine> machines_;
+    std::size_t described_ = 0;
+};
+
+std::vector<Witnessed> witnessed_in(const Plan& problem, std::span<const Run> runs) {
+    std::vector<Witnessed> devices;
+    for (const Run& run : runs) {
+        const Plan& plan = run.plan;
+        if (run.annotation.untrusted || plan.goal == Goal::probe || plan.workload != problem.workload ||
+            plan.precision != problem.precision || plan.memory != problem.memory ||
+            plan.device_memory_bytes > 0) {
+            continue;
+        }
+        for (const std::string& id : plan.devices) {
+            const DeviceInfo* info = device_in(run, id);
+            if (info != nullptr &&
+                std::ranges::none_of(devices, [&](Witnessed& device) { return device.adopt(run, id); })) {
+                devices.emplace_back(run, *info);
+            }
+        }
+    }
+    return devices;
+}
+
+Showing showing_of(const Card& card, const Task& task) {
+    const std::optional<CardTime> time = card_time(task, cost_of(card, task), 1, 1);
+    if (!time) {
+        throw InputError(fmt::format("size {} does not fit in its memory", format_shape(task.shape)));
+    }
+    return {{task.shape, time->seconds, Basis::data_sheet}};
+}
+
+/// `card` is what the user typed about the device, if anything.
+Contender totalled(Contender contender, const Plan& problem, const Card* card,
+                   const std::function<Showing(const Task&)>& showing) {
+    double flops = 0;
+    contender.energy_j = 0;
+    contender.energy_metered = true;
+    for (const Shape& shape : problem.sizes) {
+        const Task task(problem, shape);
+        const auto [time, metered_w] = showing(task);
+        const double power_w = metered_w > 0 || card == nullptr ? metered_w : card->power_w;
+        contender.sizes.push_back(time);
+        contender.basis = std::max(contender.basis, time.basis);
+        contender.seconds += time.seconds;
+        contender.energy_j = contender.energy_j && power_w > 0
+                                 ? std::optional(*contender.energy_j + power_w * time.seconds)
+                                 : std::nullopt;
+        contender.energy_metered = contender.energy_metered && metered_w > 0 && time.basis == Basis::measured;
+        flops += task.flops;
+    }
+    contender.gflops = flops / contender.seconds / 1e9;
+    if (card != nullptr && card->price > 0) {
+        contender.price = card->price;
+        contender.gflops_per_price = contender.gflops / card->price;
+    }
+    return contender;
+}
+
+} // namespace
+
+Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<Card>& cards,
+             Criterion criterion) {
+    Ranking ranking;
+    const auto enter = [&](const Contender& contender, const std::function<Showing(const Task&)>& showing) {
+        try {
+            ranking.contenders.push_back(
+                totalled(contender, problem, card_named(cards, contender.name), showing));
+        } catch (const InputError& error) {
+            ranking.left_out.push_back(
+                printable(fmt::format("{}{} is left out: {}.", contender.name,
+                                      contender.host.empty() ? "" : " on " + contender.host, error.what())));
+        }
+    };
+    for (Witnessed& device : witnessed_in(problem, runs)) {
+        enter(device.contender(), [&](const Task& task) { return device.showing(task); });
+    }
+    for (const Card& card : cards) {
+        if (card.has_data_sheet()) {
+            enter({.name = card.name}, [&](const Task& task) {
+                if (problem.memory == MemoryMode::pageable) {
+                    throw InputError("pageable copies depend on a host, which a data sheet lacks");
+                }
+                return showing_of(card, task);
+            });
+        }
+    }
+    std::ranges::stable_sort(ranking.contenders, {}, [&](const Contender& contender) {
+        const double figure = figure_of(contender, criterion).value_or(0);
+        return std::tuple(figure == 0, criterion == Criterion::value ? -figure : figure, contender.seconds);
+    });
+    return ranking;
+}
+
+std::optional<double> figure_of(const Contender& contender, Criterion criterion) {
+    if (criterion == Criterion::value) {
+        return contender.gflops_per_price;
+    }
+    return criterion == Criterion::energy ? contender.energy_j : contender.seconds;
+}
+
+bool is_predicted(const Contender& contender, Criterion criterion) {
+    return contender.basis != Basis::measured ||
+           (criterion == Criterion::energy && !contender.energy_metered);
+}
+
+} // namespace splitpoint::whatif

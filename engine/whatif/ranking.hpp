@@ -1,0 +1,72 @@
+#pragma once
+
+#include "engine/types/run.hpp"
+#include "engine/whatif/cards.hpp"
+
+#include <span>
+
+namespace splitpoint::whatif {
+
+/// In rising order of doubt.
+enum class Basis {
+    measured,
+    scaled, ///< From other sizes that were measured on the same device.
+    data_sheet,
+};
+
+enum class Criterion { time, energy, value };
+
+std::string_view name_of(Basis basis);
+std::string_view name_of(Criterion criterion);
+
+/// Throws InputError.
+Criterion parse_criterion(std::string_view name);
+
+struct SizeTime {
+    Shape shape;
+    double seconds = 0;
+    Basis basis = Basis::measured;
+    RunId run = 0; ///< 0 for a data sheet.
+};
+
+/// One device that does every size once, alone.
+struct Contender {
+    std::string name;
+    std::string host; ///< Empty for a data sheet, as the next.
+    std::string device;
+    Basis basis = Basis::measured; ///< The most doubtful of its sizes.
+    std::vector<SizeTime> sizes;
+    double seconds = 0;
+    double gflops = 0;
+    std::optional<double> energy_j; ///< Of the device alone, without its host.
+    bool energy_metered = false;    ///< At every size; otherwise it is a power times a time.
+    std::optional<double> price;
+    std::optional<double> gflops_per_price;
+};
+
+struct Ranking {
+    std::vector<Contender> contenders; ///< The best first; last those that lack the figure.
+    std::vector<std::string> left_out; ///< A sentence for each device that could not be ranked.
+};
+
+/// `problem` is a valid plan that gives the workload, precision, memory mode and sizes. Of `runs`, latest
+/// first, only those count that are trusted, know their hardware and had that workload, precision and memory
+/// mode without a memory cap.
+Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<Card>& cards,
+             Criterion criterion);
+
+/// "H100 is the fastest, 4.1x ahead of RTX 4090 (predicted)."; or what is missing to say so.
+std::string verdict(const Ranking& ranking, Criterion criterion);
+
+/// A table's cells: where it is, basis, time, rate, energy, price, and rate for the price. What is predicted
+/// starts with a ~, and what is unknown is empty.
+std::vector<std::string> figure_texts(const Contender& contender);
+
+/// The figure that the criterion goes by: seconds, joules, or GFLOP/s for one unit of money.
+std::optional<double> figure_of(const Contender& contender, Criterion criterion);
+bool is_predicted(const Contender& contender, Criterion criterion);
+
+/// Its name, with where it is if another has the same.
+std::string title_of(const Contender& contender, const Ranking& ranking);
+
+} // namespace splitpoint::whatif

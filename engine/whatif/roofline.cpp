@@ -1,0 +1,122 @@
+#include "engine/whatif/roofline.hpp"
+
+#include "engine/analysis/curves.hpp"
+#include "engine/analysis/sizes.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+#include "engine/plan/workloads/kind.hpp"
+#include "engine/types/input_error.hpp"
+#include "engine/whatif/device_times.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace splitpoint::whatif {
+namespace {
+
+/// The fastest point of each size that the device did alone, with all of its arithmetic really done.
+analysis::PointList sole_points(const Run& run, std::ptrdiff_t position) {
+    analysis::PointList found;
+    for (const auto& [shape, points] : analysis::points_by_size(run.points)) {
+        const Point* fastest = nullptr;
+        for (const Point* point : points) {
+            const Method* method = find_method(run.plan, point->setting.method);
+            if (analysis::sole_device(*point) == position &&
+                !analysis::is_baseline(point->setting.strategy) && (method == nullptr || !method->shortcut)) {
+                analysis::keep_faster(fastest, *point);
+            }
+        }
+        if (fastest != nullptr) {
+            found.push_back(fastest);
+        }
+    }
+    return found;
+}
+
+std::string rounded(double value) {
+    return fmt::format("{:.{}f}", value, value < 9.95 ? 1 : 0);
+}
+
+} // namespace
+
+double Roofline::gflops_at(double intensity, bool crosses_link) const {
+    const double bytes_per_s = crosses_link && link_bytes_per_s > 0
+                                   ? std::min(link_bytes_per_s, memory_bytes_per_s)
+                                   : memory_bytes_per_s;
+    return std::min(gflops, intensity * bytes_per_s / 1e9);
+}
+
+Roofline roofline_of(const Run& probed, const std::string& device, Precision precision,
+                     std::span<const Run> runs) {
+    const Capacity capacity = capacity_of(probed.probes, device, precision);
+    Roofline roofline{.device = device,
+                      .precision = precision,
+                      .gflops = std::max(capacity.gflops, capacity.matrix_gflops),
+                      .vector_gflops = capacity.gflops,
+                      .memory_bytes_per_s = capacity.memory_bytes_per_s,
+                      .link_bytes_per_s =
+                          std::max({capacity.upload_bytes_per_s, capacity.download_bytes_per_s,
+                                    capacity.both_ways_bytes_per_s})};
+    if (!(roofline.gflops > 0 && roofline.memory_bytes_per_s > 0)) {
+        throw InputError(fmt::format("a roofline needs probes of the {} peak and the memory bandwidth of {}",
+                                     name_of(precision), printable(device)));
+    }
+    std::set<std::tuple<std::string, Shape, MemoryMode, double>> seen;
+    for (const Run& run : runs) {
+        const auto position = std::ranges::find(run.plan.devices, device) - run.plan.devices.begin();
+        if (run.annotation.untrusted || run.plan.precision != precision ||
+            !is_same_device(run, probed, device) || find_kind(run.plan.workload) == nullptr) {
+            continue;
+        }
+        for (const Point* point : sole_points(run, position)) {
+            const Task task(run.plan, point->setting.shape);
+            const DeviceWork work = position < std::ssize(point->work) ? point->work[position] : DeviceWork();
+            const bool crosses_link = device != "cpu" && !task.resident;
+            const double moved =
+                work.out_of_core ? 1.0 * work.uploaded_bytes + 1.0 * work.downloaded_bytes : 0;
+            const double intensity = task.flops / std::max(task.bytes(), moved);
+            const MemoryMode memory = device == "cpu" ? MemoryMode::resident : run.plan.memory;
+            if (intensity > 0 && seen.emplace(run.plan.workload, task.shape, memory, intensity).second) {
+                roofline.points.push_back({run.id, run.plan.workload, task.shape, memory, crosses_link,
+                                           intensity, analysis::measured(*point).gflops,
+                                           roofline.gflops_at(intensity, crosses_link)});
+            }
+        }
+    }
+    std::ranges::sort(roofline.points, {}, &RoofPoint::intensity);
+    return roofline;
+}
+
+std::string default_roofline_device(const Run& probed) {
+    const auto card =
+        std::ranges::find_if(probed.probes, [](const ProbeResult& each) { return each.device != "cpu"; });
+    return card == probed.probes.end() ? "cpu" : card->device;
+}
+
+std::string explain(const Roofline& roofline) {
+    const auto ridge = [&](double bytes_per_s) { return rounded(roofline.gflops * 1e9 / bytes_per_s); };
+    std::string text =
+        fmt::format("To be limited by computing, work needs {} operations for each byte in memory",
+                    ridge(roofline.memory_bytes_per_s));
+    if (roofline.link_bytes_per_s > 0) {
+        text += fmt::format(", and {} for each byte that crosses the link", ridge(roofline.link_bytes_per_s));
+    }
+    if (roofline.points.empty()) {
+        return text + fmt::format(". No trusted {} run has a point on this device alone yet.",
+                                  name_of(roofline.precision));
+    }
+    const auto count = [&](bool crosses_link) {
+        return std::ranges::count_if(roofline.points, [&](const RoofPoint& point) {
+            return point.crosses_link == crosses_link && point.roof_gflops < roofline.gflops;
+        });
+    };
+    const auto linked = roofline.link_bytes_per_s > 0 ? count(true) : 0;
+    const auto fed = count(true) + count(false) - linked;
+    return text + fmt::format(". Your points by the roof above them: {}memory {}, compute {}.",
+                              roofline.link_bytes_per_s > 0 ? fmt::format("transfer {}, ", linked) : "", fed,
+                              std::ssize(roofline.points) - linked - fed);
+}
+
+} // namespace splitpoint::whatif

@@ -1,0 +1,136 @@
+#include "engine/whatif/forecast.hpp"
+#include "engine/whatif/problem.hpp"
+#include "engine/whatif/quantities.hpp"
+#include "engine/whatif/roofline.hpp"
+#include "tests/support/refusal.hpp"
+#include "tests/support/suite.hpp"
+#include "tests/whatif/made_machine.hpp"
+
+using namespace splitpoint;
+using namespace splitpoint::testing;
+using namespace splitpoint::whatif;
+
+#define VERIFY_NEAR(value, expected, part)                                                                   \
+    QVERIFY2(std::abs((value) / (expected)-1) <= (part), qPrintable(QString::number(value)))
+
+class ForecastTest : public QObject {
+    Q_OBJECT
+
+    const Shape size_{4096, 4096, 4096};
+    const double cpu_s_ = gemm_flops(size_) / 500e9;
+    const double card_s_ = gemm_flops(size_) / 2000e9;
+    const Machine machine_ = machine_of(made_sweep());
+
+    [[nodiscard]] double time_at(const Changes& changes, double share) const {
+        return seconds_at(forecast(machine_, changes, size_), share).value_or(0);
+    }
+
+    [[nodiscard]] double best_share(const Changes& changes) const {
+        return forecast(machine_, changes, size_).best.value_or(Prediction{}).share;
+    }
+
+    [[nodiscard]] Changes typed(const std::string& key, const std::string& text) const {
+        return parse_changes(machine_, {},
+                             [&](const std::string& asked) { return asked == key ? text : ""; });
+    }
+
+private slots:
+    void the_unchanged_machine_gives_back_its_run() {
+        VERIFY_NEAR(time_at({}, 0), cpu_s_, 1e-9);
+        VERIFY_NEAR(time_at({}, 1), card_s_, 1e-9);
+        VERIFY_NEAR(time_at({}, 0.5), cpu_s_ / 2, 0.05);
+        VERIFY_NEAR(best_share({}), 0.8, 0.03);
+    }
+
+    void each_change_moves_its_own_side() {
+        VERIFY_NEAR(time_at({.rate_factor = 2}, 1), card_s_ / 2, 0.06);
+        QCOMPARE(time_at({.rate_factor = 2}, 0), time_at({}, 0));
+        VERIFY_NEAR(best_share({.rate_factor = 2}), 8.0 / 9, 0.04);
+        VERIFY_NEAR(time_at({.cores = 8}, 0), 2 * cpu_s_, 0.06);
+        QCOMPARE(time_at({.cores = 8}, 1), time_at({}, 1));
+        VERIFY_NEAR(time_at({.cards = 2}, 1), card_s_ / 2, 0.06);
+    }
+
+    void a_slow_link_becomes_the_limit() {
+        const Forecast slow = forecast(machine_, {.link_factor = 0.01}, size_);
+        const double upload_s = 2 * 8.0 * 4096 * 4096 / 0.5e9;
+        QVERIFY(seconds_at(slow, 1) > 0.9 * upload_s && seconds_at(slow, 1) < 1.6 * upload_s);
+        QVERIFY(reason(slow).find("limited by its link") != std::string::npos);
+        QVERIFY(reason(forecast(machine_, {}, size_)).find("limited by computing") != std::string::npos);
+    }
+
+    void little_memory_goes_out_of_core_or_does_not_fit() {
+        const Changes small{.link_factor = 0.1, .memory_bytes = 16 << 20};
+        QVERIFY(forecast(machine_, small, size_).card_alone.value_or(CardTime{}).out_of_core);
+        QVERIFY(time_at(small, 1) > 1.5 * time_at({.link_factor = 0.1}, 1));
+        Run resident = made_sweep();
+        resident.plan.memory = MemoryMode::resident;
+        QVERIFY(!seconds_at(forecast(machine_of(resident), {.memory_bytes = 16 << 20}, size_), 1));
+    }
+
+    void another_size_is_scaled_and_says_so() {
+        const Forecast larger = forecast(machine_, {}, {8192, 8192, 8192});
+        VERIFY_NEAR(seconds_at(larger, 1).value_or(0), 8 * card_s_, 0.06);
+        QVERIFY(larger.scaled_from == size_);
+    }
+
+    void probes_say_how_the_cpu_scales() {
+        Run probed = made_probes();
+        probed.probes[1].value = 160; // Sixteen threads do the work of four.
+        const Machine machine = machine_of(made_sweep(), &probed);
+        QCOMPARE(cpu_speedup(machine, machine.anchors[0].task, 1), 0.25);
+        probed.annotation.untrusted = "hot";
+        QCOMPARE(cpu_speedup(machine_of(made_sweep(), &probed), machine.anchors[0].task, 1), 1.0 / 16);
+    }
+
+    void a_memory_bound_workload_follows_the_link() {
+        const Plan plan = problem_like({.workload = "gemv"}, {size_});
+        const Card card{.peak_gflops = {{Precision::f64, 1000}},
+                        .memory_bytes = 1 << 30,
+                        .memory_bytes_per_s = 1e12,
+                        .link = "10"};
+        const Task task(plan, plan.sizes[0]);
+        VERIFY_NEAR(card_time(task, cost_of(card, task), 1, 1).value_or(CardTime{}).seconds,
+                    8.0 * 4096 * 4096 / (link_efficiency * 10e9), 0.01);
+    }
+
+    void changes_are_read_as_people_write_them() {
+        QCOMPARE(typed("gpu-rate", "50%").rate_factor, 0.5);
+        VERIFY_NEAR(typed("link", "PCIe 4.0 x16").link_factor, 0.5, 1e-3);
+        QCOMPARE(typed("link", "25 GB/s").link_factor, 0.5);
+        QVERIFY(typed("gpu-memory", "0.5x").memory_bytes == std::int64_t{8} << 30);
+        QVERIFY(typed("cores", "16") == Changes());
+        QCOMPARE(parse_gflops("82.6 TFLOPS", ""), 82600.0);
+        QCOMPARE(parse_gflops("530gflop/s", ""), 530.0);
+        VERIFY_REFUSED(typed("gpu-rate", "0x"), "factor");
+        VERIFY_REFUSED(typed("gpu-rate", "nan"), "rate");
+        VERIFY_REFUSED(typed("link", "pcie9"), "generation and lanes");
+        VERIFY_REFUSED(typed("gpu-memory", "24"), "24GiB");
+        VERIFY_REFUSED(typed("gpus", "99"), "number of GPUs");
+        VERIFY_REFUSED(typed("card", "none"), "no data sheet");
+    }
+
+    void only_trusted_measurements_are_predicted_from() {
+        Run run = made_sweep();
+        run.annotation.untrusted = "faulty";
+        VERIFY_REFUSED(machine_of(run), "untrusted");
+        VERIFY_REFUSED(machine_of(made_probes()), "holds probes");
+        VERIFY_REFUSED(machine_of(made_machine()), "no measured point");
+        VERIFY_REFUSED(problem_like({}, {{9'000'000, 9'000'000, 9'000'000}}), "64 TiB");
+    }
+
+    void a_roofline_has_both_roofs_and_this_devices_points() {
+        std::vector<Run> runs{made_sweep(), made_sweep("Card B", 900), made_sweep()};
+        const Roofline roofline = roofline_of(made_probes(), "cuda:0", Precision::f64, runs);
+        QCOMPARE(roofline.gflops_at(1, false), 1000.0);
+        QCOMPARE(roofline.gflops_at(1, true), 50.0);
+        QCOMPARE(roofline.gflops_at(100, true), 2500.0);
+        QCOMPARE(roofline.points.size(), 1U);
+        QCOMPARE(roofline.points[0].intensity, 2 * 4096 / 24.0);
+        QCOMPARE(roofline.points[0].gflops, 2000.0);
+        VERIFY_REFUSED(roofline_of(made_probes(), "cuda:0", Precision::f32, runs), "f32 peak");
+    }
+};
+
+SPLITPOINT_SUITE(ForecastTest)
+#include "forecast_test.moc"

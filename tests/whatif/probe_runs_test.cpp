@@ -1,0 +1,76 @@
+#include "engine/figures/comparison.hpp"
+#include "engine/formats/export.hpp"
+#include "engine/import/import.hpp"
+#include "tests/support/refusal.hpp"
+#include "tests/support/suite.hpp"
+#include "tests/whatif/made_machine.hpp"
+
+using namespace splitpoint;
+using namespace splitpoint::testing;
+using formats::Format;
+
+/// Runs of probes are compared, exported and imported like others.
+class ProbeRunsTest : public QObject {
+    Q_OBJECT
+
+    static Run read_back(const std::string& text) { return importing::read_runs({"export", text}).at(0); }
+
+private slots:
+    void a_higher_rate_and_a_lower_latency_are_both_faster() {
+        const Run before = made_probes();
+        const Run after = made_probes(1.5);
+        const figures::ProbeComparison better = figures::compare(before, after);
+        QCOMPARE(better.sentence, "2 faster, 5 the same");
+        QVERIFY(!better.has_slowdown());
+        QCOMPARE(figures::compare(after, before).sentence, "2 slower, 5 the same");
+        VERIFY_REFUSED(figures::compare(before, made_sweep()), "only with probes");
+    }
+
+    void another_card_stands_against_the_one_it_replaced() {
+        const Run before = made_probes();
+        Run after = made_probes(2);
+        for (ProbeResult& probe : after.probes) {
+            probe.device = probe.device == "cpu" ? "cpu" : "opencl:0";
+        }
+        QCOMPARE(figures::compare(before, after).sentence, "2 faster, 5 the same");
+    }
+
+    void exports_bring_the_probes_back() {
+        Run run = made_probes();
+        run.uid = "0f3a";
+        for (const Format format : {Format::json, Format::samples_csv}) {
+            const Run back = read_back(formats::render(run, format));
+            QVERIFY(back.probes == run.probes);
+            QCOMPARE(back.uid, run.uid);
+            QCOMPARE(back.plan.goal, Goal::probe);
+            QCOMPARE(figures::device_name(back, "cuda:0"), "Card A");
+        }
+        const std::string csv = formats::render(run, Format::points_csv);
+        QVERIFY(csv.find("\"'=none") != std::string::npos);
+        for (ProbeResult& probe : run.probes) {
+            probe.samples.clear();
+            probe.curves.clear();
+        }
+        QVERIFY(read_back(csv).probes == run.probes);
+        QVERIFY(formats::render(run, Format::markdown)
+                    .find("| FP64 peak | 640 GFLOP/s | 2.50 TFLOP/s (96% of 2.60 TFLOP/s) |") !=
+                std::string::npos);
+    }
+
+    void a_spreadsheet_may_keep_only_the_main_columns() {
+        const Run back = read_back("Title\r\nDEVICE;Probe;value;unit\r\nCPU;FMA_F64;1,5;GFLOP/s\r\n");
+        QVERIFY(figures::measured(back.probes, "cpu", "fma_f64")->value == 1.5);
+        QCOMPARE(back.uid, read_back("device,probe,value,unit\ncpu,fma_f64,1.5,GFLOP/s").uid);
+        QVERIFY(back.uid != read_back("device,probe,value,unit\ncpu,fma_f64,2.5,GFLOP/s").uid);
+    }
+
+    void a_bad_row_is_named() {
+        const std::string start = "device,probe,value,unit\ncpu,fma_f64,1.5,GFLOP/s\n";
+        VERIFY_REFUSED(read_back(start + "cpu,fma_f32,fast,GFLOP/s"), "line 3");
+        VERIFY_REFUSED(read_back(start + "cpu,fma_f32,-1,GFLOP/s"), "line 3");
+        VERIFY_REFUSED(read_back(start + "cpu,fma_f64,2,GFLOP/s"), "also on line 2");
+    }
+};
+
+SPLITPOINT_SUITE(ProbeRunsTest)
+#include "probe_runs_test.moc"
