@@ -1,5 +1,6 @@
 #include "app/cli/documents.hpp"
 
+#include "app/cli/json_parts.hpp"
 #include "engine/analysis/bottleneck.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/plan/command_line.hpp"
@@ -11,28 +12,6 @@
 
 namespace splitpoint::cli {
 namespace {
-
-std::string printed(const Json& json) {
-    return dump_json(json, 2) + "\n";
-}
-
-template <class Value>
-Json nullable(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
-}
-
-template <class Item, class Convert>
-Json array_of(const std::vector<Item>& items, Convert convert) {
-    Json array = Json::array();
-    for (const Item& item : items) {
-        array.push_back(convert(item));
-    }
-    return array;
-}
-
-Json shape_json(const Shape& shape) {
-    return {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}};
-}
 
 Json summary_json(const db::RunSummary& run) {
     return {{"id", run.id},
@@ -62,12 +41,9 @@ Json summary_json(const db::RunSummary& run) {
 Json change_json(const Shape& shape, const Timing& before, const Timing& after, const analysis::Ratio& ratio,
                  analysis::Change change) {
     Json json = shape_json(shape);
-    json.update({{"before_s", before.median_s},
-                 {"after_s", after.median_s},
-                 {"ratio", ratio.value},
-                 {"ratio_low", ratio.interval ? Json(ratio.interval->low) : Json()},
-                 {"ratio_high", ratio.interval ? Json(ratio.interval->high) : Json()},
-                 {"change", name_of(change)}});
+    json.update({{"before_s", before.median_s}, {"after_s", after.median_s}});
+    json.update(ratio_json(ratio));
+    json["change"] = name_of(change);
     return json;
 }
 
@@ -78,6 +54,8 @@ Json point_change_json(const analysis::PointChange& point) {
                  {"share", nullable(point.share)},
                  {"shares", setting.shares},
                  {"chunks", setting.chunks},
+                 {"method", setting.method},
+                 {"block", setting.block},
                  {"launch_order", name_of(setting.order)},
                  {"series", setting.series}});
     return json;
@@ -95,9 +73,6 @@ Json optimum_change_json(const analysis::OptimumChange& optimum) {
 
 Json compared_json(const ComparedRun& other) {
     const analysis::Comparison& comparison = other.comparison;
-    const auto difference_json = [](const analysis::Difference& difference) {
-        return Json{{"what", difference.what}, {"before", difference.before}, {"after", difference.after}};
-    };
     return {{"id", other.id},
             {"slowdown", analysis::has_slowdown(comparison)},
             {"sentence", comparison.sentence},
@@ -108,6 +83,24 @@ Json compared_json(const ComparedRun& other) {
 }
 
 } // namespace
+
+std::string printed(const Json& json) {
+    return dump_json(json, 2) + "\n";
+}
+
+Json shape_json(const Shape& shape) {
+    return {{"m", shape.m}, {"n", shape.n}, {"k", shape.k}};
+}
+
+Json ratio_json(const analysis::Ratio& ratio) {
+    return {{"ratio", ratio.value},
+            {"ratio_low", ratio.interval ? Json(ratio.interval->low) : Json()},
+            {"ratio_high", ratio.interval ? Json(ratio.interval->high) : Json()}};
+}
+
+Json difference_json(const analysis::Difference& difference) {
+    return {{"what", difference.what}, {"before", difference.before}, {"after", difference.after}};
+}
 
 std::string error_document(std::string_view code, const std::string& message) {
     return printed({{"error", {{"code", code}, {"message", message}}}});

@@ -1,7 +1,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/documents.hpp"
+#include "app/cli/remote_commands.hpp"
 #include "app/cli/reports.hpp"
-#include "app/cli/table.hpp"
 #include "engine/formats/atomic_file.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/import/import.hpp"
@@ -66,7 +66,27 @@ Answer export_command(Call& call) {
     return {call.json() ? export_document(id, file) : ""};
 }
 
+Answer store_imported(Call& call, const std::vector<Run>& runs) {
+    const std::vector<db::Insertion> insertions = call.store().insert_all(runs);
+    std::string report;
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const Run& run = runs[index];
+        const db::Insertion& insertion = insertions[index];
+        tell(insertion.added ? fmt::format("Imported {} as run {}", contents_text(run), insertion.id)
+                             : fmt::format("Already stored as run {}; nothing was added", insertion.id));
+        if (!call.json() && insertion.added) {
+            report += run_report(call.store().load(insertion.id, db::Timelines::skip), Detail::verdicts);
+        }
+    }
+    return {call.json()
+                ? import_document(call.store().load(insertions.at(0).id, db::Timelines::skip), insertions)
+                : report};
+}
+
 Answer import_command(Call& call) {
+    if (std::optional<Run> run = job_array_run(call)) {
+        return store_imported(call, {std::move(*run)});
+    }
     importing::Mapping mapping;
     for (const importing::MappingOption& option : importing::mapping_options()) {
         for (const std::string& value : call.all(option.flag)) {
@@ -86,29 +106,15 @@ Answer import_command(Call& call) {
         return {call.json() ? preview_document(preview) : preview_report(preview),
                 preview.problem ? Exit::bad_input : Exit::ok};
     }
-
-    const std::vector<Run> runs = importing::read_runs(source, mapping);
-    const std::vector<db::Insertion> insertions = call.store().insert_all(runs);
-    std::string report;
-    for (std::size_t index = 0; index < runs.size(); ++index) {
-        const Run& run = runs[index];
-        const db::Insertion& insertion = insertions[index];
-        tell(insertion.added
-                 ? fmt::format("Imported {} as run {}", counted(run.points.size(), "point"), insertion.id)
-                 : fmt::format("Already stored as run {}; nothing was added", insertion.id));
-        if (!call.json() && insertion.added) {
-            report += run_report(call.store().load(insertion.id, db::Timelines::skip), Detail::verdicts);
-        }
-    }
-    return {call.json()
-                ? import_document(call.store().load(insertions.at(0).id, db::Timelines::skip), insertions)
-                : report};
+    return store_imported(call, importing::read_runs(source, mapping));
 }
 
 std::vector<Parameter> import_parameters() {
     std::vector<Parameter> parameters{
-        {"FILE", "", "Our JSON or CSV, or someone's CSV, TSV, wiki or Markdown table; - for standard input",
-         Parameter::Count::required},
+        {"FILE", "",
+         "Our JSON or CSV, or someone's CSV, TSV, wiki or Markdown table; - for standard input. Or the "
+         "result files of a job array, or their folder",
+         Parameter::Count::one_or_more},
         {"--preview", "", "Show how the file reads, and store nothing"}};
     for (const importing::MappingOption& option : importing::mapping_options()) {
         parameters.push_back(

@@ -1,6 +1,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/documents.hpp"
 #include "app/cli/reports.hpp"
+#include "app/cli/whatif_reports.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
@@ -67,6 +68,35 @@ Answer show_command(Call& call) {
     return {run_report(run, call.has("--details") ? Detail::points : Detail::setup)};
 }
 
+Answer compare_probes(Call& call, const std::vector<RunId>& ids) {
+    std::vector<Run> runs{call.store().load(ids.front())};
+    std::vector<figures::ProbeComparison> comparisons;
+    runs.reserve(ids.size()); // The comparisons point into them.
+    Answer answer;
+    for (const RunId id : std::span(ids).subspan(1)) {
+        runs.push_back(call.store().load(id, db::Timelines::skip));
+        const auto& comparison = comparisons.emplace_back(figures::compare(runs.front(), runs.back()));
+        if (!call.has("--fail-on-slowdown")) {
+            continue;
+        }
+        if (std::ranges::none_of(comparison.changes, [](const figures::FigureChange& change) {
+                return change.change && change.ratio.interval;
+            })) {
+            throw InputError(
+                fmt::format("runs {} and {} have no rate or latency with an interval in common, so "
+                            "a slowdown cannot be ruled out",
+                            ids.front(), id));
+        }
+        if (comparison.has_slowdown()) {
+            tell(fmt::format("Run {} has a slowdown against run {}", id, ids.front()));
+            answer.exit = Exit::failed;
+        }
+    }
+    answer.output = call.json() ? probe_comparison_document(runs, comparisons)
+                                : probe_comparison_report(runs, comparisons);
+    return answer;
+}
+
 Answer compare_command(Call& call) {
     std::vector<RunId> ids = call.run_ids("RUN");
     if (ids.size() == 1) {
@@ -75,6 +105,10 @@ Answer compare_command(Call& call) {
             throw InputError("name two runs or more, or pin a baseline with `splitpoint-cli baseline RUN`");
         }
         ids.insert(ids.begin(), *pinned);
+    }
+    if (std::ranges::any_of(
+            ids, [&](RunId id) { return call.store().summary(id).workload == db::probe_workload; })) {
+        return compare_probes(call, ids);
     }
     const Run baseline = call.store().load(ids.front(), db::Timelines::skip);
     const bool gate = call.has("--fail-on-slowdown");
@@ -118,7 +152,7 @@ std::vector<Command> reading_commands() {
           {"--status", "STATUS", "running, done, stopped, interrupted or failed"},
           {"--size", "SIZE", "With a measured point of this size"},
           {"--precision", "NAME", "In this precision"},
-          {"--workload", "NAME", "Of this workload"},
+          {"--workload", "NAME", "Of this workload; probe for runs of probes"},
           {"--host", "NAME", "Measured on this machine"},
           {"--trusted", "", "Leave out untrusted runs"},
           {"--untrusted", "", "Only untrusted runs"},
@@ -130,13 +164,13 @@ std::vector<Command> reading_commands() {
          "Show a run: its verdicts, points, warnings and hardware",
          {run_parameter(),
           {"--point", "ID", "One point: what each device did, bytes moved, the bottleneck"},
-          {"--details", "", "The same for every point"}},
+          {"--details", "", "The same for every point; of probes, what each figure means"}},
          {"show last", "show 12 --point 15"},
          show_command},
         {"compare",
          "Compare runs with the first one, or one run with the pinned baseline",
          {run_parameter(Count::one_or_more),
-          {"--fail-on-slowdown", "", "Exit with 1 if any point or optimum is surely slower"}},
+          {"--fail-on-slowdown", "", "Exit with 1 if any point, optimum or probe is surely slower"}},
          {"compare 12 13 14", "compare last --fail-on-slowdown"},
          compare_command},
     };

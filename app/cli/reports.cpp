@@ -50,10 +50,6 @@ std::string one_comparison(const Run& baseline, const ComparedRun& other) {
     const analysis::Comparison& comparison = other.comparison;
     const std::string before = fmt::format("run {}", baseline.id);
     const std::string after = fmt::format("run {}", other.id);
-    Table differences({"what differs", before, after});
-    for (const analysis::Difference& difference : comparison.differences) {
-        differences.add({difference.what, difference.before, difference.after});
-    }
     Table points({">size", "setting", ">" + before, ">" + after, "time ratio (95% interval)", "change"});
     for (const analysis::PointChange& point : comparison.points) {
         points.add({format_shape(point.setting.shape), format_setting(point.setting),
@@ -69,16 +65,32 @@ std::string one_comparison(const Run& baseline, const ComparedRun& other) {
             optima.add({format_shape(optimum.shape), std::string(name_of(optimum.change)), optimum.sentence});
         }
     }
-    const std::string title = fmt::format("{} against {}: {}\n", run_title(other.id, other.name), before,
-                                          printable(comparison.sentence));
-    return joined(
-        {title, differences.text(), points.text(), optima.text(), warnings_text(comparison.warnings)}, "\n");
+    return joined({comparison_text(run_title(other.id, other.name), before, after, comparison.sentence,
+                                   comparison.differences),
+                   points.text(), optima.text(), warnings_text(comparison.warnings)},
+                  "\n");
 }
 
 } // namespace
 
 std::string run_title(RunId id, const std::string& name) {
     return name.empty() ? fmt::format("Run {}", id) : fmt::format("Run {} ({})", id, printable(name));
+}
+
+std::string contents_text(const Run& run) {
+    return run.plan.goal == Goal::probe ? counted(run.probes.size(), "probe")
+                                        : counted(run.points.size(), "point");
+}
+
+std::string comparison_text(const std::string& title, const std::string& before, const std::string& after,
+                            const std::string& sentence,
+                            const std::vector<analysis::Difference>& differences) {
+    Table table({"what differs", before, after});
+    for (const analysis::Difference& difference : differences) {
+        table.add({difference.what, difference.before, difference.after});
+    }
+    return joined({fmt::format("{} against {}: {}\n", title, before, printable(sentence)), table.text()},
+                  "\n");
 }
 
 std::string warnings_text(const std::vector<Warning>& warnings) {
@@ -126,15 +138,16 @@ std::string plan_report(const Plan& plan) {
 }
 
 std::string list_report(const std::vector<db::RunSummary>& runs) {
-    Table table({">id", "started (UTC)", "status", "precision", "sizes", "devices", ">points", ">top rate",
-                 "name", "tags", ""});
+    Table table({">id", "started (UTC)", "status", "workload", "precision", "sizes", "devices", ">points",
+                 ">top rate", "name", "tags", ""});
     for (const db::RunSummary& run : runs) {
         std::string started = run.started.substr(0, 16);
         std::ranges::replace(started, 'T', ' ');
-        table.add({std::to_string(run.id), started, std::string(name_of(run.status)),
-                   std::string(name_of(run.precision)), brief_sizes(run.sizes), joined(run.devices, ","),
-                   std::to_string(run.points), run.top_gflops ? format_gflops(*run.top_gflops) : "",
-                   run.annotation.name, joined(run.annotation.tags, ","),
+        table.add({std::to_string(run.id), started, std::string(name_of(run.status)), run.workload,
+                   run.workload == db::probe_workload ? "" : std::string(name_of(run.precision)),
+                   brief_sizes(run.sizes), joined(run.devices, ","), std::to_string(run.points),
+                   run.top_gflops ? format_gflops(*run.top_gflops) : "", run.annotation.name,
+                   joined(run.annotation.tags, ","),
                    joined({run.baseline ? "baseline" : "", run.annotation.untrusted ? "untrusted" : "",
                            run.source.empty() ? "" : "imported",
                            run.memory == MemoryMode::pinned ? "" : std::string(name_of(run.memory)),
@@ -174,7 +187,7 @@ std::string preview_report(const importing::Preview& preview) {
     }
     std::string outcome;
     for (const Run& run : preview.runs) {
-        outcome += fmt::format("Would import {} as {}.\n{}", counted(run.points.size(), "point"),
+        outcome += fmt::format("Would import {} as {}.\n{}", contents_text(run),
                                in_quotes(run.annotation.name), warnings_text(run.warnings));
     }
     return joined(

@@ -26,11 +26,17 @@ std::string list_report(const std::vector<db::RunSummary>& runs);
 std::string comparison_report(const Run& baseline, const std::vector<ComparedRun>& others);
 std::string preview_report(const importing::Preview& preview);
 
+/// How a comparison starts: its outcome, and what differs between the runs called `before` and `after`.
+std::string comparison_text(const std::string& title, const std::string& before, const std::string& after,
+                            const std::string& sentence,
+                            const std::vector<analysis::Difference>& differences);
 /// A paragraph of its own; empty without warnings.
 std::string warnings_text(const std::vector<Warning>& warnings);
 std::string problem_text(const importing::Problem& problem);
 /// "Run 12 (its name)"
 std::string run_title(RunId id, const std::string& name);
+/// "17 points", "40 probes"
+std::string contents_text(const Run& run);
 /// Host memory for the operands of the largest size.
 std::int64_t most_host_bytes(const Plan& plan);
 

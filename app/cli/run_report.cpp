@@ -1,3 +1,4 @@
+#include "app/cli/probe_report.hpp"
 #include "app/cli/reports.hpp"
 #include "app/cli/table.hpp"
 #include "engine/analysis/bottleneck.hpp"
@@ -6,6 +7,7 @@
 #include "engine/analysis/prediction.hpp"
 #include "engine/analysis/reuse.hpp"
 #include "engine/analysis/trends.hpp"
+#include "engine/formats/columns.hpp"
 #include "engine/plan/command_line.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
@@ -167,7 +169,7 @@ std::string problem_line(const Run& run) {
     const bool unstated =
         std::ranges::count(run.warnings, analysis::unknown_precision_code, &Warning::code) > 0;
     return joined(
-        {plan.workload, unstated ? "" : std::string(name_of(plan.precision)),
+        {formats::workload_text(plan), unstated ? "" : std::string(name_of(plan.precision)),
          knows_memory ? fmt::format("{} memory", name_of(plan.memory)) : "",
          plan.device_memory_bytes > 0 ? "devices capped at " + format_bytes(plan.device_memory_bytes) : "",
          plan.threads > 0 ? counted(plan.threads, "CPU thread") : ""});
@@ -194,7 +196,7 @@ std::string setup_text(const Run& run, Detail detail) {
     table.add_field("Status", joined({std::string(name_of(run.status)), run.message}, ": "));
     table.add_field("Untrusted", run.annotation.untrusted.value_or(""));
     table.add_field("Imported from", run.source);
-    table.add_field("Problem", problem_line(run));
+    table.add_field("Problem", plan.goal == Goal::probe ? "" : problem_line(run));
     table.add_field("Devices", devices_line(run));
     if (detail >= Detail::setup) {
         table.add_field(
@@ -221,7 +223,7 @@ std::string work_table(const Plan& plan, const Point& point) {
     for (std::size_t device = 0; device < point.work.size(); ++device) {
         const DeviceWork& work = point.work[device];
         const std::string id = device < plan.devices.size() ? plan.devices[device] : "?";
-        if (work.share <= 0) {
+        if (work.share <= 0 && work.finish_s <= 0) {
             table.add({id, format_share(0)});
             continue;
         }
@@ -242,8 +244,7 @@ std::string work_table(const Plan& plan, const Point& point) {
 
 std::string predicted_text(const Run& run, const Point& point) {
     const Study* study = analysis::study_of(run, point.setting.shape);
-    if (study == nullptr || !study->model || point.setting.strategy != Strategy::static_split ||
-        point.setting.shares.size() != 2) {
+    if (study == nullptr || !study->model || !analysis::is_modelled(run.plan, point.setting)) {
         return "";
     }
     const auto seconds = analysis::predict(*study->model, point.setting.shares[1]);
@@ -259,6 +260,11 @@ std::string run_report(const Run& run, Detail detail) {
         Hardware hardware = *run.hardware;
         hardware.warnings.clear(); // Those that concern this run are among its own.
         parts.push_back(hardware_report(hardware));
+    }
+    if (run.plan.goal == Goal::probe) {
+        parts.push_back(detail >= Detail::results ? probe_report(run, detail == Detail::points)
+                                                  : warnings_text(run.warnings));
+        return joined(parts, "\n");
     }
     if (detail >= Detail::results) {
         parts.push_back(points_table(run, verdicts));

@@ -1,0 +1,137 @@
+#include "app/cli/json_parts.hpp"
+#include "app/cli/whatif_reports.hpp"
+#include "engine/plan/names.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace splitpoint::cli {
+namespace {
+
+Json figures_json(const whatif::Machine& machine, const whatif::Changes& changes) {
+    const auto cost = cost_of(machine, changes, machine.anchors.back().task);
+    const bool linked = cost && machine.plan.memory != MemoryMode::resident;
+    return {
+        {"gpu", changes.card ? Json(changes.card->name) : (machine.card ? Json(machine.card->name) : Json())},
+        {"gpus", cost ? changes.cards : 0},
+        {"gpu_gflops", cost ? Json(cost->gflops) : Json()},
+        {"gpu_memory_bytes", cost ? Json(cost->memory_bytes) : Json()},
+        {"upload_bytes_per_s", linked ? Json(cost->upload_bytes_per_s) : Json()},
+        {"download_bytes_per_s", linked ? Json(cost->download_bytes_per_s) : Json()},
+        {"cores", machine.has_cpu() ? changes.cores.value_or(machine.plan.threads) : 0}};
+}
+
+Json forecast_json(const whatif::Forecast& forecast) {
+    const auto& alone = forecast.card_alone;
+    return {{"share", forecast.best ? Json(forecast.best->share) : Json()},
+            {"predicted_s", forecast.best ? Json(forecast.best->seconds) : Json()},
+            {"cpu_alone_s", nullable(forecast.cpu_alone_s)},
+            {"gpu_alone_s", alone ? Json(alone->seconds) : Json()},
+            {"out_of_core", alone && alone->out_of_core},
+            {"scaled_from", forecast.scaled_from ? shape_json(*forecast.scaled_from) : Json()},
+            {"curve", array_of(forecast.curve, [](const Prediction& each) {
+                 return Json{{"share", each.share}, {"predicted_s", each.seconds}};
+             })}};
+}
+
+Json contender_json(const whatif::Contender& contender) {
+    const auto size_json = [](const whatif::SizeTime& time) {
+        Json json = shape_json(time.shape);
+        json.update({{"seconds", time.seconds},
+                     {"basis", name_of(time.basis)},
+                     {"run", time.run > 0 ? Json(time.run) : Json()}});
+        return json;
+    };
+    return {{"name", contender.name},
+            {"host", contender.host},
+            {"device", contender.device},
+            {"basis", name_of(contender.basis)},
+            {"seconds", contender.seconds},
+            {"gflops", contender.gflops},
+            {"energy_j", nullable(contender.energy_j)},
+            {"energy_metered", contender.energy_metered},
+            {"price", nullable(contender.price)},
+            {"gflops_per_price", nullable(contender.gflops_per_price)},
+            {"sizes", array_of(contender.sizes, size_json)}};
+}
+
+Json card_json(const whatif::Card& card) {
+    const auto known = [](auto value) { return value > 0 ? Json(value) : Json(); };
+    Json peaks = Json::object();
+    for (const auto& [precision, gflops] : card.peak_gflops) {
+        peaks[std::string(name_of(precision))] = gflops;
+    }
+    return {{"name", card.name},
+            {"price", known(card.price)},
+            {"power_w", known(card.power_w)},
+            {"peak_gflops", peaks},
+            {"memory_bytes", known(card.memory_bytes)},
+            {"memory_bytes_per_s", known(card.memory_bytes_per_s)},
+            {"link", card.link}};
+}
+
+Json figure_change_json(const figures::FigureChange& change) {
+    Json json{{"device", change.after->device},
+              {"baseline_device", change.before->device},
+              {"name", change.figure.name},
+              {"unit", change.after->unit},
+              {"before", nullable(change.before->value)},
+              {"after", nullable(change.after->value)}};
+    json.update(ratio_json(change.ratio));
+    json["change"] = change.change ? Json(name_of(*change.change)) : Json();
+    return json;
+}
+
+} // namespace
+
+std::string whatif_document(const whatif::Machine& machine, const whatif::Changes& changes,
+                            const std::vector<Outlook>& outlooks) {
+    const auto outlook_json = [&](const Outlook& outlook) {
+        Json json = shape_json(outlook.changed.shape);
+        json.update({{"sentence", answer(outlook.changed, outlook.stored, changes)},
+                     {"detail", reason(outlook.changed)},
+                     {"changed", forecast_json(outlook.changed)},
+                     {"stored", forecast_json(outlook.stored)}});
+        return json;
+    };
+    return printed({{"run", machine.run},
+                    {"predicted", true},
+                    {"workload", machine.plan.workload},
+                    {"precision", name_of(machine.plan.precision)},
+                    {"stored", figures_json(machine, {})},
+                    {"changed", figures_json(machine, changes)},
+                    {"assumptions", assumptions(machine, changes)},
+                    {"sizes", array_of(outlooks, outlook_json)}});
+}
+
+std::string ranking_document(const Plan& problem, const whatif::Ranking& ranking,
+                             whatif::Criterion criterion) {
+    return printed({{"workload", problem.workload},
+                    {"precision", name_of(problem.precision)},
+                    {"memory", name_of(problem.memory)},
+                    {"sizes", array_of(problem.sizes, shape_json)},
+                    {"by", name_of(criterion)},
+                    {"sentence", verdict(ranking, criterion)},
+                    {"devices", array_of(ranking.contenders, contender_json)},
+                    {"left_out", ranking.left_out}});
+}
+
+std::string cards_document(const std::vector<whatif::Card>& cards) {
+    return printed({{"cards", array_of(cards, card_json)}});
+}
+
+std::string probe_comparison_document(const std::vector<Run>& runs,
+                                      const std::vector<figures::ProbeComparison>& comparisons) {
+    Json others = Json::array();
+    for (std::size_t index = 0; index < comparisons.size(); ++index) {
+        const figures::ProbeComparison& comparison = comparisons[index];
+        others.push_back({{"id", runs[index + 1].id},
+                          {"slowdown", comparison.has_slowdown()},
+                          {"sentence", comparison.sentence},
+                          {"differences", array_of(comparison.differences, difference_json)},
+                          {"warnings", json_of(comparison.warnings)},
+                          {"probes", array_of(comparison.changes, figure_change_json)}});
+    }
+    return printed({{"baseline", runs.front().id}, {"runs", others}});
+}
+
+} // namespace splitpoint::cli

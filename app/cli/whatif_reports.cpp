@@ -1,0 +1,126 @@
+#include "app/cli/whatif_reports.hpp"
+
+#include "app/cli/reports.hpp"
+#include "app/cli/table.hpp"
+#include "engine/analysis/wording.hpp"
+#include "engine/formats/columns.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+
+#include <fmt/core.h>
+
+namespace splitpoint::cli {
+namespace {
+
+std::string lines_of(const std::vector<std::string>& sentences) {
+    std::string text;
+    for (const std::string& sentence : sentences) {
+        text += printable(sentence) + "\n";
+    }
+    return text;
+}
+
+std::string seconds_text(const std::optional<double>& seconds) {
+    return seconds ? format_seconds(*seconds) : "";
+}
+
+std::string curve_table(const std::vector<Outlook>& outlooks) {
+    Table table({">size", ">GPU share", ">stored, predicted", ">changed, predicted"});
+    for (const auto& [stored, changed] : outlooks) {
+        for (int step = 0; step <= 16; ++step) {
+            const double share = step / 16.0;
+            table.add({format_shape(changed.shape), format_share(share),
+                       seconds_text(seconds_at(stored, share)), seconds_text(seconds_at(changed, share))});
+        }
+    }
+    return table.text();
+}
+
+} // namespace
+
+std::string whatif_report(const whatif::Machine& machine, const whatif::Changes& changes,
+                          const std::vector<Outlook>& outlooks, bool curves) {
+    Table figures({"", "stored", "changed"});
+    const auto card_name = [](const auto& card) { return card ? card->name : "none"; };
+    figures.add({"GPU", card_name(machine.card), changes.card ? changes.card->name : ""});
+    for (const whatif::Knob& knob : whatif::knobs()) {
+        const std::string before = knob.get(machine, {});
+        const std::string after = knob.get(machine, changes);
+        if (!after.empty()) {
+            figures.add({knob.label, before, after == before ? "" : after});
+        }
+    }
+    Table answers;
+    for (const auto& [stored, changed] : outlooks) {
+        answers.add({format_shape(changed.shape), "predicted", answer(changed, stored, changes)});
+        if (const std::string why = reason(changed); !why.empty()) {
+            answers.add({"", "", why});
+        }
+    }
+    const Plan& plan = machine.plan;
+    const std::string title =
+        fmt::format("Predicted, not measured: the machine of run {} ({}, {}, {} memory), {}.", machine.run,
+                    formats::workload_text(plan), name_of(plan.precision), name_of(plan.memory),
+                    changes == whatif::Changes() ? "unchanged" : "with " + describe(changes));
+    return joined({lines_of({title}) + figures.text("  "), curves ? curve_table(outlooks) : "",
+                   answers.text(), lines_of(assumptions(machine, changes))},
+                  "\n");
+}
+
+std::string ranking_report(const Plan& problem, const whatif::Ranking& ranking, whatif::Criterion criterion) {
+    Table table(
+        {">", "device", "where", "basis", ">time", ">rate", ">energy", ">price", ">GFLOP/s per money"});
+    for (int place = 0; const whatif::Contender& each : ranking.contenders) {
+        const std::vector<std::string> texts = figure_texts(each);
+        std::vector<std::string> cells{std::to_string(++place), each.name};
+        cells.insert(cells.end(), texts.begin(), texts.end());
+        table.add(cells);
+    }
+    const std::string title = fmt::format(
+        "Each device alone: {}, {}, {} memory, {} once. A ~ marks what is predicted.",
+        formats::workload_text(problem), name_of(problem.precision), name_of(problem.memory),
+        problem.sizes.size() > 8 ? counted(problem.sizes.size(), "size") : spell_sizes(problem.sizes));
+    return joined({ranking.contenders.empty() ? "" : lines_of({title}), table.text(),
+                   lines_of({verdict(ranking, criterion)}) + lines_of(ranking.left_out)},
+                  "\n");
+}
+
+std::string cards_report(const std::vector<whatif::Card>& cards) {
+    std::vector<std::string> headings{"name"};
+    for (const whatif::CardField& field : whatif::card_fields()) {
+        headings.push_back(">" + field.key);
+    }
+    Table table(headings);
+    for (const whatif::Card& card : cards) {
+        std::vector<std::string> cells{card.name};
+        for (const whatif::CardField& field : whatif::card_fields()) {
+            cells.push_back(field.get(card));
+        }
+        table.add(cells);
+    }
+    return table.text();
+}
+
+std::string probe_comparison_report(const std::vector<Run>& runs,
+                                    const std::vector<figures::ProbeComparison>& comparisons) {
+    const std::string before = fmt::format("run {}", runs.front().id);
+    std::vector<std::string> parts;
+    for (std::size_t index = 0; index < comparisons.size(); ++index) {
+        const figures::ProbeComparison& comparison = comparisons[index];
+        const Run& other = runs[index + 1];
+        const std::string after = fmt::format("run {}", other.id);
+        Table changes({"device", "figure", ">" + before, ">" + after, "ratio (95% interval)", "change"});
+        for (const auto& [figure, was, is, ratio, change] : comparison.changes) {
+            changes.add({was->device == is->device ? was->device : was->device + " to " + is->device,
+                         figure.title, figures::format_value(was->value.value_or(0), was->unit),
+                         figures::format_value(is->value.value_or(0), is->unit), analysis::ratio_text(ratio),
+                         change ? std::string(name_of(*change)) : ""});
+        }
+        parts.push_back(comparison_text(run_title(other.id, other.annotation.name), before, after,
+                                        comparison.sentence, comparison.differences));
+        parts.insert(parts.end(), {changes.text(), warnings_text(comparison.warnings)});
+    }
+    return joined(parts, "\n");
+}
+
+} // namespace splitpoint::cli
