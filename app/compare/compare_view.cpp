@@ -78,7 +78,8 @@ struct CompareView::Parts {
         for (const auto& [value, title] : {std::pair{View::shares, "Shares"},
                                            {View::chunks, "Chunks"},
                                            {View::sizes, "Sizes"},
-                                           {View::best_share, "Best share"}}) {
+                                           {View::best_share, "Best share"},
+                                           {View::blocks, "Blocks"}}) {
             view->addItem(title, static_cast<int>(value));
         }
         view->addItem("Ratio to the baseline");

@@ -4,6 +4,7 @@
 
 #include <QHeaderView>
 #include <QPainter>
+#include <QScrollBar>
 
 #include <cmath>
 
@@ -81,6 +82,7 @@ GridView::GridView(const char* name, QString when_empty)
 }
 
 void GridView::set_grid(Grid grid) {
+    const int scrolled = verticalScrollBar()->value();
     model_->set(std::move(grid));
     // Measuring only each column's longest text keeps large tables quick.
     const Grid& shown = model_->grid();
@@ -88,10 +90,16 @@ void GridView::set_grid(Grid grid) {
         const QString* longest = &shown.headings[column];
         for (const QList<GridCell>& row : shown.rows) {
             longest = row[column].text.size() > longest->size() ? &row[column].text : longest;
+            longest = row[column].note.size() > longest->size() ? &row[column].note : longest;
         }
         const int wanted =
             std::max(horizontalHeader()->sectionSizeHint(column), fontMetrics().horizontalAdvance(*longest));
         setColumnWidth(column, wanted + 3 * fontMetrics().averageCharWidth());
+    }
+    if (wordWrap()) {
+        resizeRowsToContents();
+        updateGeometries();
+        verticalScrollBar()->setValue(scrolled);
     }
 }
 
@@ -103,8 +111,6 @@ void GridView::wrap_last_column() {
     setWordWrap(true);
     horizontalHeader()->hide();
     connect(horizontalHeader(), &QHeaderView::sectionResized, this, &QTableView::resizeRowsToContents,
-            Qt::QueuedConnection);
-    connect(model_, &QAbstractItemModel::modelReset, this, &QTableView::resizeRowsToContents,
             Qt::QueuedConnection);
 }
 

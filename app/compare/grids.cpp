@@ -74,8 +74,8 @@ Grid ratio_grid(const Compared& compared, const std::optional<Shape>& only_size)
             if (only_size && setting.shape != *only_size) {
                 continue;
             }
-            QList<GridCell>& row = rows[{gemm_flops(setting.shape), analysis::curve_key(setting),
-                                         setting.chunks, point.share.value_or(0), setting.shares}];
+            QList<GridCell>& row = rows[{volume(setting.shape), analysis::curve_key(setting), setting.chunks,
+                                         point.share.value_or(0), setting.shares}];
             if (row.isEmpty()) {
                 row = padded_row({plain_cell(format_shape(setting.shape)),
                                   plain_cell(printable(format_setting(setting))),

@@ -13,6 +13,11 @@ struct GridCell {
     std::optional<plots::Tone> tone;
     double strength = 1; ///< Towards 0 the tone fades to grey.
     QString tip;
+    /// For tables that draw their own cells: a second line, whether it heads the rows below, and the length
+    /// of a bar from 0 to 1.
+    QString note;
+    bool heading = false;
+    std::optional<double> bar;
 };
 
 struct Grid {

@@ -24,18 +24,25 @@ plots::Sample ratio_sample(double x, const std::string& subject, const analysis:
     return sample;
 }
 
-std::vector<plots::Sample> ratios_by_share(const analysis::Comparison& comparison, const std::string& title,
-                                           const Shape& shape) {
-    std::vector<plots::Sample> samples;
+/// By the name of each line: methods, block sizes and launch orders have one each.
+using RatioLines = std::map<std::string, std::vector<plots::Sample>>;
+
+RatioLines ratios_by_share(const analysis::Comparison& comparison, const std::string& title,
+                           const Shape& shape) {
+    RatioLines lines;
     for (const analysis::PointChange& point : comparison.points) {
         if (point.setting.shape == shape && point.setting.strategy == Strategy::static_split && point.share) {
-            samples.push_back(ratio_sample(*point.share,
-                                           title + "\n" + printable(format_setting(point.setting)),
-                                           point.ratio, point.change));
+            Setting variant = point.setting;
+            variant.shares.clear();
+            lines[printable(format_setting(variant))].push_back(
+                ratio_sample(*point.share, title + "\n" + printable(format_setting(point.setting)),
+                             point.ratio, point.change));
         }
     }
-    std::ranges::stable_sort(samples, {}, &plots::Sample::x);
-    return samples;
+    for (auto& line : lines) {
+        std::ranges::stable_sort(line.second, {}, &plots::Sample::x);
+    }
+    return lines;
 }
 
 std::vector<plots::Sample> ratios_by_size(const analysis::Comparison& comparison, const std::string& title) {
@@ -60,7 +67,7 @@ plots::Chart ratio_chart(const Compared& compared, std::optional<Shape> only_siz
         .title = only_size ? "Time at size " + format_shape(*only_size) + " against the baseline"
                            : "Best time against the baseline's",
         .subtitle = "Baseline: " + plots::run_title(baseline) + ". Below 1 is faster.",
-        .x = only_size ? plots::share_axis(baseline) : plots::Axis{.title = "Matrix size N", .log = true},
+        .x = only_size ? plots::share_axis(baseline) : plots::Axis{.title = "Size", .log = true},
         .y = {.title = "Time relative to the baseline", .suffix = "x"}};
     plots::RunList runs;
     for (const Run& run : compared.runs) {
@@ -69,14 +76,20 @@ plots::Chart ratio_chart(const Compared& compared, std::optional<Shape> only_siz
     std::vector<double> places;
     for (std::size_t index = 0; index < compared.comparisons.size(); ++index) {
         const Run& run = compared.other(index);
-        plots::Series series =
-            plots::series_of(run, static_cast<int>(index) + 1, plots::nth_marker(index + 1));
-        series.samples = only_size
-                             ? ratios_by_share(compared.comparisons[index], short_title(run), *only_size)
-                             : ratios_by_size(compared.comparisons[index], short_title(run));
-        if (!series.samples.empty()) {
-            places.insert(places.end(), {series.samples.front().x, series.samples.back().x});
-            chart.legend.push_back({plots::run_title(runs, static_cast<int>(index) + 1), series.style});
+        const int position = static_cast<int>(index) + 1;
+        const analysis::Comparison& comparison = compared.comparisons[index];
+        const RatioLines lines = only_size ? ratios_by_share(comparison, short_title(run), *only_size)
+                                           : RatioLines{{"", ratios_by_size(comparison, short_title(run))}};
+        for (const auto& [variant, samples] : lines) {
+            if (samples.empty()) {
+                continue;
+            }
+            plots::Series series =
+                plots::series_of(run, position, plots::nth_marker(chart.series.size() + 1));
+            series.samples = samples;
+            places.insert(places.end(), {samples.front().x, samples.back().x});
+            chart.legend.push_back(
+                {plots::run_title(runs, position) + (variant.empty() ? "" : ", " + variant), series.style});
             chart.series.push_back(std::move(series));
         }
     }

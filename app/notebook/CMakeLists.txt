@@ -4,5 +4,5 @@ endif()
 
 splitpoint_library(notebook QT
     PUBLIC splitpoint::db Qt6::Widgets
-    PRIVATE splitpoint::analysis splitpoint::compare splitpoint::formats splitpoint::importing splitpoint::plan
-        splitpoint::plots splitpoint::report splitpoint::views)
+    PRIVATE splitpoint::analysis splitpoint::compare splitpoint::formats splitpoint::hardware splitpoint::importing
+        splitpoint::plan splitpoint::plots splitpoint::report splitpoint::session splitpoint::views)

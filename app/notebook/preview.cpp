@@ -1,6 +1,7 @@
 #include "app/notebook/preview.hpp"
 
 #include "app/compare/compare_view.hpp"
+#include "app/hardware/probe_panels.hpp"
 #include "app/notebook/notice.hpp"
 #include "app/notebook/run_text.hpp"
 #include "app/plots/chart_widget.hpp"
@@ -69,7 +70,15 @@ void Preview::show_runs(const std::vector<const db::RunSummary*>& selected) {
     std::ranges::transform(selected, wanted.begin(), [](const auto* run) { return *run; });
     if (const auto pinned = store_.baseline();
         pinned && std::ranges::count(wanted, *pinned, &db::RunSummary::id) == 0) {
-        wanted.push_back(store_.summary(*pinned));
+        if (const db::RunSummary baseline = store_.summary(*pinned);
+            is_probe(baseline) == is_probe(wanted.front())) {
+            wanted.push_back(baseline);
+        }
+    }
+    const auto probe_runs = std::ranges::count_if(wanted, is_probe);
+    if (probe_runs > 0 && probe_runs < std::ssize(wanted)) {
+        show_hint("Probes compare only with probes", "Select either runs of probes or runs of points.");
+        return;
     }
     for (auto& run : wanted) {
         run.annotation.notes.clear(); // Typing them is no reason to draw again.
@@ -82,7 +91,14 @@ void Preview::show_runs(const std::vector<const db::RunSummary*>& selected) {
     std::vector<Run> runs(wanted.size());
     std::ranges::transform(wanted, runs.begin(),
                            [this](const auto& run) { return store_.load(run.id, db::Timelines::skip); });
-    if (runs.size() == 1) {
+    if (probe_runs > 0) {
+        if (probes_ == nullptr) {
+            probes_ = new hardware::ProbeView(this);
+            addWidget(probes_);
+        }
+        probes_->set_runs(std::move(runs));
+        setCurrentWidget(probes_);
+    } else if (runs.size() == 1) {
         show_single(runs.front(), shown_.size() == 1 && shown_.front().id == runs.front().id);
     } else {
         // Charts are made when first needed, which keeps them out of the window's start.

@@ -11,6 +11,9 @@ class CompareView;
 namespace db {
 class Store;
 }
+namespace hardware {
+class ProbeView;
+}
 namespace plots {
 class ChartWidget;
 }
@@ -25,8 +28,8 @@ class Preview : public QStackedWidget {
 public:
     Preview(const db::Store& store, QWidget* parent);
 
-    /// The baseline joins the selection. Without one, the earliest run stands in for it. Throws as the store
-    /// does. Runs are read again only if they changed.
+    /// The baseline joins a selection of its own kind, points or probes. Without one, the earliest run stands
+    /// in for it. Throws as the store does. Runs are read again only if they changed.
     void show_runs(const std::vector<const db::RunSummary*>& selected);
 
     void show_hint(const QString& title, const QString& advice, const QList<QAction*>& offers = {});
@@ -44,6 +47,7 @@ private:
     QLabel* answers_ = nullptr;
     plots::ChartWidget* chart_ = nullptr;
     CompareView* comparison_ = nullptr;
+    hardware::ProbeView* probes_ = nullptr;
     std::vector<db::RunSummary> shown_;
     std::size_t offered_ = 0;
     std::size_t allowed_;

@@ -23,8 +23,11 @@ QAction* make_action(QWidget* page, const char* name, const QString& text, const
 } // namespace
 
 RunActions::RunActions(QWidget* page)
-    : open(make_action(page, "runs-open", "&Open", "Show the run on the Experiment page", Qt::Key_Return)),
+    : open(make_action(page, "runs-open", "&Open",
+                       "Show the run on the Experiment page, or probes on the Hardware page",
+                       Qt::Key_Return)),
       run_again(make_action(page, "runs-again", "Run &again", "Measure the same plan as a new run")),
+      resume(make_action(page, "runs-resume", "Re&sume", "Measure what a stopped or interrupted run lacks")),
       rename(make_action(page, "runs-rename", "Re&name", "Change the run's name", Qt::Key_F2)),
       add_tag(make_action(page, "runs-add-tag", "Add &tag…", "Tag every selected run")),
       pin(make_action(page, "runs-pin", "Pin as &baseline", "Compare whatever is selected with this run",
@@ -55,7 +58,7 @@ void RunActions::place(QToolBar& bar, QWidget& table, QMenu& export_menu) {
     auto* spring = new QWidget(&bar);
     spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
 
-    bar.addActions({open, run_again});
+    bar.addActions({open, run_again, resume});
     bar.addSeparator();
     bar.addActions({pin, add_tag, trust, remove, restore, erase});
     bar.addWidget(spring);
@@ -63,8 +66,8 @@ void RunActions::place(QToolBar& bar, QWidget& table, QMenu& export_menu) {
     bar.addWidget(exporting);
 
     table.setContextMenuPolicy(Qt::ActionsContextMenu);
-    table.addActions(
-        {open, run_again, rename, add_tag, pin, trust, export_menu.menuAction(), remove, restore, erase});
+    table.addActions({open, run_again, resume, rename, add_tag, pin, trust, export_menu.menuAction(), remove,
+                      restore, erase});
 }
 
 void RunActions::update(const std::vector<const db::RunSummary*>& selected, bool deleted) const {
@@ -79,6 +82,9 @@ void RunActions::update(const std::vector<const db::RunSummary*>& selected, bool
         action->setVisible(deleted);
         action->setEnabled(!selected.empty());
     }
+    resume->setEnabled(one && !deleted && selected.front()->source.empty() &&
+                       (selected.front()->status == RunStatus::stopped ||
+                        selected.front()->status == RunStatus::interrupted));
     remove->setVisible(!deleted);
     pin->setText(one && selected.front()->baseline ? "Unpin &baseline" : "Pin as &baseline");
     trust->setText(all_untrusted(selected) ? "Tr&ust again" : "Mark &untrusted…");

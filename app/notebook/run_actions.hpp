@@ -20,6 +20,7 @@ struct RunActions {
 
     QAction* open;
     QAction* run_again;
+    QAction* resume;
     QAction* rename;
     QAction* add_tag;
     QAction* pin;

@@ -30,6 +30,10 @@ QString joined(const std::vector<std::string>& words, const QString& separator) 
     return texts.join(separator);
 }
 
+bool is_probe(const db::RunSummary& run) {
+    return run.workload == db::probe_workload;
+}
+
 QString runs_text(std::size_t count) {
     return QLocale(QLocale::English).toString(qulonglong{count}) + (count == 1 ? " run" : " runs");
 }
@@ -51,12 +55,15 @@ QString sizes_text(const db::RunSummary& run) {
     if (run.sizes.size() <= 3) {
         return joined(size_words(run.sizes), ", ");
     }
-    const auto [least, most] = std::ranges::minmax(run.sizes, {}, gemm_flops);
+    const auto [least, most] = std::ranges::minmax(run.sizes, {}, volume);
     return QString("%1 to %2 (%3 sizes)")
         .arg(text_of(format_shape(least)), text_of(format_shape(most)), QString::number(run.sizes.size()));
 }
 
 QString problem_text(const db::RunSummary& run) {
+    if (is_probe(run)) {
+        return text_of(run.workload);
+    }
     const QString text = text_of(run.workload) + ' ' + text_of(name_of(run.precision));
     return run.memory == MemoryMode::pinned ? text : text + ", " + text_of(name_of(run.memory));
 }

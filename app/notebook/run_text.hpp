@@ -10,6 +10,8 @@ namespace splitpoint::notebook {
 QString text_of(std::string_view utf8);
 QString joined(const std::vector<std::string>& words, const QString& separator);
 
+bool is_probe(const db::RunSummary& run);
+
 /// "1 run", "10,000 runs"
 QString runs_text(std::size_t count);
 

@@ -93,7 +93,7 @@ std::optional<double> numeric_key(const db::RunSummary& run, int column) {
     case RunsModel::number:
         return static_cast<double>(run.id);
     case RunsModel::sizes:
-        return run.sizes.empty() ? 0 : gemm_flops(std::ranges::max(run.sizes, {}, gemm_flops));
+        return run.sizes.empty() ? 0 : volume(std::ranges::max(run.sizes, {}, volume));
     case RunsModel::points:
         return run.points;
     case RunsModel::top_rate:

@@ -95,7 +95,7 @@ RunsPage::Parts::Parts(RunsPage& owner, db::Store& runs)
     connect(list, &RunsList::selection_changed, &page, [this] {
         const auto selected = list->selection();
         actions.update(selected, list->shows_deleted());
-        export_menu->set_run(actions.open->isEnabled() ? std::optional(selected.front()->id) : std::nullopt);
+        export_menu->set_run(actions.open->isEnabled() ? selected.front() : nullptr);
         settle.start();
     });
     actions.update({}, false);
@@ -140,6 +140,7 @@ void RunsPage::Parts::connect_actions() {
         emit page.run_again_requested(
             plan_to_repeat(store.load(list->selected_ids().at(0), db::Timelines::skip)));
     });
+    on(actions.resume, [this] { emit page.resume_requested(list->selected_ids().at(0)); });
     on(actions.rename, [this] { notes->begin_rename(); });
     on(actions.add_tag, [this] { curator->add_tags(list->selected_ids()); });
     on(actions.pin, [this] { curator->toggle_baseline(list->selected_ids().at(0)); });
@@ -244,9 +245,7 @@ std::vector<RunId> RunsPage::selected_runs() const {
 
 void RunsPage::import_files(const QStringList& paths) {
     Importer importer(parts_->store, this);
-    for (const auto& path : paths) {
-        importer.add_file(path);
-    }
+    importer.add_files(paths);
     parts_->finish(importer);
 }
 

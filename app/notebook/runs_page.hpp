@@ -50,11 +50,14 @@ public slots:
     void refresh();
 
 signals:
-    /// The user wants this run on the Experiment page.
+    /// The user wants this run on the Experiment or the Hardware page.
     void open_requested(splitpoint::RunId id);
 
     /// The user wants this plan measured anew.
     void run_again_requested(const splitpoint::Plan& plan);
+
+    /// The user wants this stopped or interrupted run finished.
+    void resume_requested(splitpoint::RunId id);
 
     /// The user has no runs yet and wants the Experiment page.
     void experiment_requested();

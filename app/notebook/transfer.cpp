@@ -3,9 +3,10 @@
 #include "app/importing/review.hpp"
 #include "app/notebook/notice.hpp"
 #include "app/notebook/run_text.hpp"
-#include "app/plots/describe.hpp"
+#include "app/plots/describe_probes.hpp"
 #include "app/plots/export_dialog.hpp"
 #include "app/report/report.hpp"
+#include "app/session/batch.hpp"
 #include "app/views/widgets.hpp"
 #include "db/store.hpp"
 #include "engine/analysis/curves.hpp"
@@ -67,26 +68,34 @@ ExportMenu::ExportMenu(const db::Store& store, Banner& banner, QWidget* parent)
                    [](const Run& run, const QString& path) {
                        formats::write_file(native_path(path), trace_of_best(run));
                    });
+    trace_ = actions().back();
     addSeparator();
     add_entry("C&hart as PNG, PDF or SVG…", [this](const Run& run) {
-        plots::run_export_dialog(parentWidget(), plots::describe({&run}), std::nullopt);
+        plots::run_export_dialog(parentWidget(),
+                                 run.plan.goal == Goal::probe ? plots::probe_charts({&run}).front()
+                                                              : plots::describe({&run}),
+                                 std::nullopt);
     });
     add_file_entry("PDF &report…", "-report.pdf", write_report);
     addSeparator();
     add_entry("&Copy Markdown table", [this](const Run& run) {
-        QGuiApplication::clipboard()->setText(text_of(formats::markdown_table(run)));
+        QGuiApplication::clipboard()->setText(text_of(formats::render(run, formats::Format::markdown)));
         banner_.inform(QString("Copied run %1 as a Markdown table.").arg(run.id));
     });
     add_entry("Copy c&ommand", [this](const Run& run) {
         QGuiApplication::clipboard()->setText(text_of(command_line(plan_to_repeat(run))));
         banner_.inform(QString("Copied the command that repeats run %1.").arg(run.id));
     });
-    set_run(std::nullopt);
+    set_run(nullptr);
 }
 
-void ExportMenu::set_run(std::optional<RunId> id) {
-    id_ = id;
-    setEnabled(id.has_value());
+void ExportMenu::set_run(const db::RunSummary* run) {
+    id_ = run != nullptr ? std::optional(run->id) : std::nullopt;
+    setEnabled(run != nullptr);
+    const bool probes = run != nullptr && is_probe(*run);
+    actions()[0]->setText(probes ? "&Figures as CSV…" : "&Points as CSV…");
+    actions()[1]->setText(probes ? "Curves and &samples as CSV…" : "Raw &samples as CSV…");
+    trace_->setVisible(!probes);
 }
 
 void ExportMenu::add_entry(const QString& text, const std::function<void(const Run&)>& work) {
@@ -114,12 +123,22 @@ void ExportMenu::add_file_entry(const QString& text, const QString& ending, cons
 }
 
 QStringList Importer::ask_for_files(QWidget* parent) {
-    return views::ask_files_to_open(
-        parent, "Import runs", "Exports and tables (*.json *.csv *.tsv *.txt *.md *.wiki);;All files (*)");
+    return views::ask_files_to_open(parent, "Import runs",
+                                    "Results (*.json *.jsonl *.csv *.tsv *.txt *.md *.wiki);;All files (*)");
 }
 
-void Importer::add_file(const QString& path) {
-    add([&] { return review_import(importing::read_source(native_path(path)), dialog_parent_); });
+void Importer::add_files(const QStringList& paths) {
+    std::vector<std::filesystem::path> of_job_array;
+    for (const QString& path : paths) {
+        if (is_batch_result(native_path(path))) {
+            of_job_array.emplace_back(native_path(path));
+        } else {
+            add([&] { return review_import(importing::read_source(native_path(path)), dialog_parent_); });
+        }
+    }
+    if (!of_job_array.empty()) {
+        add([&] { return std::vector{read_batch_results(of_job_array)}; });
+    }
 }
 
 void Importer::add_text(const QString& text) {

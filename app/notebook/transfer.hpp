@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/types/run.hpp"
+#include "db/summary.hpp"
 
 #include <QMenu>
 
@@ -23,7 +23,7 @@ public:
     ExportMenu(const db::Store& store, Banner& banner, QWidget* parent);
 
     /// Without a run the entries are disabled.
-    void set_run(std::optional<RunId> id);
+    void set_run(const db::RunSummary* run);
 
 private:
     using Writer = std::function<void(const Run& run, const QString& path)>;
@@ -34,6 +34,7 @@ private:
     const db::Store& store_;
     Banner& banner_;
     std::optional<RunId> id_;
+    QAction* trace_ = nullptr;
 };
 
 /// Imports files or pasted text one after another, and reports on all of them together.
@@ -43,7 +44,8 @@ public:
 
     static QStringList ask_for_files(QWidget* parent);
 
-    void add_file(const QString& path);
+    /// The result files of a job array, or their folder, become one run.
+    void add_files(const QStringList& paths);
     void add_text(const QString& text);
 
     /// New runs, and those that were there already.

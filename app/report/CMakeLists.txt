@@ -4,4 +4,5 @@ endif()
 
 splitpoint_library(report QT
     PUBLIC splitpoint::types Qt6::Core
-    PRIVATE splitpoint::analysis splitpoint::formats splitpoint::models splitpoint::plan splitpoint::plots fmt::fmt)
+    PRIVATE splitpoint::analysis splitpoint::figures splitpoint::formats splitpoint::models splitpoint::plan
+            splitpoint::plots fmt::fmt)

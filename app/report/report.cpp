@@ -1,11 +1,12 @@
 #include "app/report/report.hpp"
 
 #include "app/models/rows.hpp"
-#include "app/plots/describe.hpp"
+#include "app/plots/describe_probes.hpp"
 #include "app/report/html.hpp"
 #include "app/report/pages.hpp"
 #include "engine/analysis/trends.hpp"
 #include "engine/analysis/wording.hpp"
+#include "engine/figures/figures.hpp"
 #include "engine/formats/atomic_file.hpp"
 #include "engine/formats/columns.hpp"
 #include "engine/plan/command_line.hpp"
@@ -22,7 +23,10 @@ namespace {
 using Verdicts = std::vector<analysis::Verdict>;
 
 QString introduction(const Run& run) {
-    std::string what = fmt::format("{} in {}", run.plan.workload, name_of(run.plan.precision));
+    const bool probes = run.plan.goal == Goal::probe;
+    std::string what =
+        probes ? "Probes"
+               : fmt::format("{} in {}", formats::workload_text(run.plan), name_of(run.plan.precision));
     if (run.hardware) {
         std::vector<std::string> devices;
         for (const std::string& id : run.plan.devices) {
@@ -30,7 +34,8 @@ QString introduction(const Run& run) {
             devices.push_back(
                 device == run.hardware->devices.end() ? id : fmt::format("{} [{}]", device->name, id));
         }
-        what += fmt::format(", {} memory, on {}", name_of(run.plan.memory), analysis::listed(devices));
+        what += (probes ? " of " : fmt::format(", {} memory, on ", name_of(run.plan.memory))) +
+                analysis::listed(devices);
     }
     std::string origin = run.source.empty() ? "" : fmt::format("Imported from {}. ", run.source);
     if (!run.version.empty()) {
@@ -153,16 +158,47 @@ QString points_table(const Run& run, const Verdicts& verdicts) {
     return rows_table(models::point_columns(), rows);
 }
 
+QString figures_table(const Run& run) {
+    const std::vector<std::string> devices = figures::devices_of(run.probes);
+    QList<models::Column> columns{{"Figure"}};
+    for (const std::string& id : devices) {
+        columns << models::Column{QString::fromStdString(id)};
+    }
+    columns << models::Column{"What it means"};
+    QList<models::Row> rows;
+    for (const figures::Row& row : figures::rows_of(run.probes, devices)) {
+        QList<models::Cell> cells{{QString::fromStdString(row.figure.title)}};
+        std::string sentences = row.figure.meaning;
+        for (const ProbeResult* result : row.cells) {
+            if (result == nullptr) {
+                cells << models::Cell{"–"};
+                continue;
+            }
+            const std::string text = figures::value_text(*result) + "\n" + figures::theory_text(*result);
+            cells << models::Cell{QString::fromStdString(text).trimmed().replace(' ', QChar::Nbsp)};
+            if (const std::string remark = result->value ? figures::remark_on(*result) : result->message;
+                !remark.empty()) {
+                sentences += fmt::format("\n{}: {}", result->device, remark);
+            }
+        }
+        rows << models::Row{.cells = cells << models::Cell{QString::fromStdString(sentences)}};
+    }
+    return rows_table(columns, rows);
+}
+
 Content content_of(const Run& run) {
+    const bool probes = run.plan.goal == Goal::probe;
     const Verdicts verdicts = analysis::verdicts_of(run);
     const std::string& name = run.annotation.name;
     Content content{
         .title = QString::fromStdString(name.empty() ? fmt::format("Run {}", run.id) : printable(name)),
-        .charts = charts_of(run, verdicts.size())};
+        .charts = probes ? plots::probe_charts({&run}) : charts_of(run, verdicts.size())};
+    std::erase_if(content.charts, [](const plots::Chart& chart) { return !chart.empty.empty(); });
     content.html =
         "<h1>" + escaped(content.title) + "</h1>" + introduction(run) +
-        section("Verdict", answers(run, verdicts)) + section("Warnings", doubts(run)) +
-        section("To reproduce", reproduction(run)) + chart_place.repeated(std::ssize(content.charts)) +
+        (probes ? section("Figures", figures_table(run)) : section("Verdict", answers(run, verdicts))) +
+        section("Warnings", doubts(run)) + section("To reproduce", reproduction(run)) +
+        chart_place.repeated(std::ssize(content.charts)) +
         section("Hardware", run.hardware ? facts_table(models::hardware_facts(*run.hardware)) : QString()) +
         section("Points", points_table(run, verdicts));
     return content;

@@ -7,12 +7,13 @@
 
 #include <QCommandLineParser>
 
+#include <algorithm>
 #include <limits>
 
 namespace splitpoint::window {
 namespace {
 
-constexpr const char* view_names = "shares, chunks, heat-map, sizes, best-share, timeline, reuse";
+constexpr const char* view_names = "shares, chunks, heat-map, sizes, best-share, timeline, reuse, blocks";
 constexpr const char* metric_names = "time, gflops, relative";
 
 constexpr const char* description = R"(
@@ -21,18 +22,34 @@ window. RUN is an id that `splitpoint-cli list` shows, last, or baseline.
 
   splitpoint --chart 3 -o curves.pdf
   splitpoint --chart 3 5 --metric gflops -o both.png
+  splitpoint --chart 7 --view roofline --device cuda:0 -o roofline.svg
+  splitpoint --chart 3 --view whatif --link 2x -o faster-link.png
   splitpoint --report last -o report.pdf)";
 
+QString all_view_names() {
+    QString names = view_names;
+    for (const std::string& name : hardware::view_names()) {
+        names += ", " + QString::fromStdString(name);
+    }
+    return names;
+}
+
 QList<QCommandLineOption> chart_options() {
-    return {{"view", QString("What the chart shows: %1. By default, what suits the run.").arg(view_names),
-             "VIEW"},
-            {"metric", QString("One of %1.").arg(metric_names), "METRIC"},
-            {"log", "A logarithmic axis for the metric."},
-            {"linear", "A linear one. By default, the values decide."},
-            {"only", "Draw one matrix size, such as 1024 or 4096x1024x512.", "SIZE"},
-            {"point", "The id of the timeline's point. By default, the best of the largest size.", "ID"},
-            {"no-predictions", "Leave out what the cost model predicts."},
-            {"dpi", "Of a PNG, which has size * dpi / 96 pixels. Default: 192.", "N"}};
+    QList<QCommandLineOption> options{
+        {"view", QString("What the chart shows: %1. By default, what suits the run.").arg(all_view_names()),
+         "VIEW"},
+        {"metric", QString("One of %1.").arg(metric_names), "METRIC"},
+        {"log", "A logarithmic axis for the metric."},
+        {"linear", "A linear one. By default, the values decide."},
+        {"only", "Draw one matrix size, such as 1024 or 4096x1024x512.", "SIZE"},
+        {"point", "The id of the timeline's point. By default, the best of the largest size.", "ID"},
+        {"no-predictions", "Leave out what the cost model predicts."},
+        {"dpi", "Of a PNG, which has size * dpi / 96 pixels. Default: 192.", "N"}};
+    for (const hardware::ChartFlag& flag : hardware::chart_flags()) {
+        options.emplace_back(QString::fromStdString(flag.name), QString::fromStdString(flag.help) + ".",
+                             QString::fromStdString(flag.placeholder));
+    }
+    return options;
 }
 
 void declare_options(QCommandLineParser& parser) {
@@ -80,7 +97,18 @@ QSize parse_page_size(const QString& text) {
 
 void read_chart_options(const QCommandLineParser& parser, Arguments& arguments) {
     plots::ChartOptions& chart = arguments.chart;
-    chart.view = choice<plots::View>(parser, "view", view_names);
+    hardware::ChartRequest& request = arguments.hardware_chart;
+    const std::string view = parser.value("view").toLower().toStdString();
+    if (std::ranges::count(hardware::view_names(), view) > 0) {
+        request.view = view;
+    } else {
+        chart.view = choice<plots::View>(parser, "view", all_view_names());
+    }
+    for (const hardware::ChartFlag& flag : hardware::chart_flags()) {
+        if (const QString name = QString::fromStdString(flag.name); parser.isSet(name)) {
+            request.options[flag.name] = parser.value(name).toStdString();
+        }
+    }
     chart.metric = choice<plots::Metric>(parser, "metric", metric_names);
     chart.predictions = !parser.isSet("no-predictions");
     refuse_if(parser.isSet("log") && parser.isSet("linear"), "give --log or --linear, not both");
@@ -89,6 +117,7 @@ void read_chart_options(const QCommandLineParser& parser, Arguments& arguments) 
     }
     if (parser.isSet("only")) {
         chart.only_size = parse_shape(parser.value("only").toStdString());
+        request.size = chart.only_size;
     }
     if (parser.isSet("point")) {
         chart.point = bounded(parser.value("point"), "--point", 0, std::numeric_limits<int>::max());

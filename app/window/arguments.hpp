@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/hardware/named_charts.hpp"
 #include "app/plots/describe.hpp"
 #include "app/plots/export.hpp"
 
@@ -17,6 +18,7 @@ struct Arguments {
     std::vector<std::string> runs; ///< As typed.
     QString output;                ///< The chart, the report or the screenshot.
     plots::ChartOptions chart;
+    hardware::ChartRequest hardware_chart; ///< For the views of the Hardware page.
     plots::Page page;
     std::optional<QSize> window_size;
 };

@@ -10,6 +10,7 @@
 #include "engine/analysis/curves.hpp"
 #include "engine/formats/atomic_file.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <QApplication>
@@ -21,30 +22,49 @@
 namespace splitpoint::window {
 namespace {
 
-void write_chart(const db::Store& store, const Arguments& arguments) {
-    const plots::ChartOptions& options = arguments.chart;
-    const bool traced = options.view == plots::View::timeline;
-    if (arguments.runs.size() > 1 &&
-        (traced || options.view == plots::View::heat_map || options.view == plots::View::reuse)) {
+plots::Chart chart_of_points(const plots::RunList& runs, const Arguments& arguments) {
+    plots::ChartOptions options = arguments.chart;
+    if (!arguments.hardware_chart.options.empty()) {
+        throw InputError("--" + arguments.hardware_chart.options.begin()->first +
+                         " does not apply to this view");
+    }
+    if (runs.size() > 1 && (options.view == plots::View::timeline || options.view == plots::View::heat_map ||
+                            options.view == plots::View::reuse)) {
         throw InputError("this view shows one run at a time");
     }
+    if (options.only_size) {
+        options.only_size =
+            fitted({.workload = runs.front()->plan.workload, .sizes = {*options.only_size}}).sizes.front();
+        if (std::ranges::none_of(runs, [&](const Run* run) {
+                return std::ranges::count(analysis::sizes_of(run->points), options.only_size) > 0;
+            })) {
+            throw InputError("there are no points of size " + format_shape(*options.only_size));
+        }
+    }
+    if (options.point && analysis::point_with_id(runs.front()->points, *options.point) == nullptr) {
+        throw InputError("the run has no point " + std::to_string(*options.point));
+    }
+    return plots::describe(runs, options);
+}
+
+void write_chart(const db::Store& store, const Arguments& arguments) {
+    const bool traced = arguments.chart.view == plots::View::timeline;
     std::vector<Run> runs;
     plots::RunList list;
     runs.reserve(arguments.runs.size());
-    bool has_size = false;
     for (const std::string& name : arguments.runs) {
         list.push_back(&runs.emplace_back(
             store.load(run_named(store, name), traced ? db::Timelines::load : db::Timelines::skip)));
-        has_size =
-            has_size || std::ranges::count(analysis::sizes_of(runs.back().points), options.only_size) > 0;
     }
-    if (options.only_size && !has_size) {
-        throw InputError("there are no points of size " + format_shape(*options.only_size));
+    const bool of_hardware =
+        !arguments.hardware_chart.view.empty() ||
+        std::ranges::any_of(runs, [](const Run& run) { return run.plan.goal == Goal::probe; });
+    if (of_hardware && arguments.chart != plots::ChartOptions{.only_size = arguments.chart.only_size}) {
+        throw InputError(
+            "probes and predictions take no --metric, --log, --linear, --no-predictions or view of points");
     }
-    if (options.point && analysis::point_with_id(runs.front().points, *options.point) == nullptr) {
-        throw InputError("the run has no point " + std::to_string(*options.point));
-    }
-    const plots::Chart chart = plots::describe(list, options);
+    const plots::Chart chart = of_hardware ? hardware::named_chart(store, list, arguments.hardware_chart)
+                                           : chart_of_points(list, arguments);
     if (!chart.empty.empty()) {
         throw InputError(chart.empty);
     }

@@ -1,9 +1,10 @@
 #include "app/window/main_window.hpp"
 
+#include "app/hardware/page.hpp"
+#include "app/machines/picker.hpp"
 #include "app/notebook/runs_page.hpp"
 #include "app/views/experiment_page.hpp"
 #include "app/views/export_menu.hpp"
-#include "app/views/hardware_page.hpp"
 #include "app/views/plan_panel.hpp"
 #include "app/views/theme.hpp"
 #include "app/views/widgets.hpp"
@@ -60,7 +61,8 @@ MainWindow::MainWindow(models::Workplace workplace) : workplace_(std::move(workp
     tabs_->setObjectName("pages");
     banner_ = new views::Banner;
     experiment_ = new views::ExperimentPage;
-    hardware_page_ = new views::HardwarePage;
+    hardware_page_ = new hardware::Page;
+    picker_ = new machines::Picker;
     pages_ = new QStackedWidget;
     pages_->addWidget(experiment_);
     pages_->addWidget(new QWidget);
@@ -70,7 +72,10 @@ MainWindow::MainWindow(models::Workplace workplace) : workplace_(std::move(workp
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(banner_);
-    column->addWidget(tabs_);
+    auto* top = new QHBoxLayout;
+    top->addWidget(tabs_, 1);
+    top->addWidget(picker_);
+    column->addLayout(top);
     column->addWidget(pages_, 1);
     statusBar()->setSizeGripEnabled(false);
     setWindowTitle("Splitpoint");
@@ -80,26 +85,9 @@ MainWindow::MainWindow(models::Workplace workplace) : workplace_(std::move(workp
 
     connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
     connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::update_menus);
-    connect(experiment_, &views::ExperimentPage::troubled, banner_, &views::Banner::show_problem);
-    connect(experiment_, &views::ExperimentPage::noted, this,
-            [this](const QString& note) { statusBar()->showMessage(note, 8000); });
-    connect(&experiment_->plan_panel(), &views::PlanPanel::start_requested, this,
-            [this] { show_page(Page::experiment); });
-    connect(&experiment_->measurement(), &models::Measurement::busy_changed, this, [this] {
-        setWindowTitle(experiment_->measurement().busy() ? "Measuring — Splitpoint" : "Splitpoint");
-        update_menus();
-    });
-    connect(hardware_page_, &views::HardwarePage::detect_requested, this, &MainWindow::detect);
-    connect(&detection_, &models::Job::ended, this, [this](const QString& error) {
-        detection_failure_ = views::sentence(error);
-        if (!error.isEmpty()) {
-            hardware_page_->show_failure(detection_failure_);
-        }
-        review_obstacles();
-        emit ready();
-    });
-    detect();
+    connect_measuring();
     open_database(workplace_.database);
+    change_machine(picker_->remote());
     restore_layout();
 }
 
@@ -114,7 +102,10 @@ void MainWindow::show_page(Page page) {
 }
 
 void MainWindow::open_run(RunId id) {
-    if (store_) {
+    if (holds_probes(id)) {
+        hardware_page_->open_run(id);
+        show_page(Page::hardware);
+    } else if (store_) {
         experiment_->open_run(id);
         show_page(Page::experiment);
     }
@@ -136,6 +127,7 @@ void MainWindow::open_database(const std::filesystem::path& file) {
     delete pages_->widget(runs_position);
     workplace_.database = file;
     experiment_->set_workplace(workplace_, opened.get());
+    hardware_page_->set_workplace(workplace_, opened.get());
     store_ = std::move(opened);
     runs_ = store_ ? new notebook::RunsPage(*store_) : nullptr;
     pages_->insertWidget(runs_position, store_ ? runs_ : make_refusal(refusal));
@@ -149,10 +141,8 @@ void MainWindow::open_database(const std::filesystem::path& file) {
 void MainWindow::adopt_runs_page() {
     using notebook::RunsPage;
     connect(runs_, &RunsPage::open_requested, this, &MainWindow::open_run);
-    connect(runs_, &RunsPage::run_again_requested, this, [this](const Plan& plan) {
-        show_page(Page::experiment);
-        experiment_->run_again(plan);
-    });
+    connect(runs_, &RunsPage::run_again_requested, this, &MainWindow::run_again);
+    connect(runs_, &RunsPage::resume_requested, this, &MainWindow::resume_run);
     connect(runs_, &RunsPage::experiment_requested, this, [this] { show_page(Page::experiment); });
     connect(runs_, &RunsPage::imported, this, [this] { show_page(Page::runs); });
     connect(runs_, &RunsPage::annotated, experiment_, &views::ExperimentPage::annotate);
@@ -193,28 +183,6 @@ void MainWindow::ask_for_database() {
     }
 }
 
-void MainWindow::detect() {
-    hardware_page_->show_detecting();
-    detection_.start([this, worker = workplace_.worker](std::stop_token token) {
-        detection_.post([this, found = detect_hardware({.stop = std::move(token), .worker = worker})] {
-            hardware_ = found;
-            hardware_page_->show_hardware(found);
-            experiment_->set_hardware(found);
-        });
-    });
-}
-
-void MainWindow::review_obstacles() {
-    QString obstacle;
-    if (!store_) {
-        obstacle = "Runs cannot be stored. Choose another database on the Runs page.";
-    } else if (!hardware_ && !detection_failure_.isEmpty()) {
-        obstacle = "No devices could be detected. The Hardware page says why, and can try again.";
-    }
-    experiment_->set_obstacle(obstacle);
-    update_menus();
-}
-
 void MainWindow::restore_layout() {
     const QSettings settings;
     if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
@@ -250,6 +218,7 @@ void MainWindow::save_layout() const {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     experiment_->measurement().stop();
+    hardware_page_->measurement().stop();
     detection_.stop();
     save_layout();
     QMainWindow::closeEvent(event);

@@ -8,6 +8,14 @@
 class QStackedWidget;
 class QTabBar;
 
+namespace splitpoint::hardware {
+class Page;
+}
+
+namespace splitpoint::machines {
+class Picker;
+}
+
 namespace splitpoint::notebook {
 class RunsPage;
 }
@@ -15,7 +23,6 @@ class RunsPage;
 namespace splitpoint::views {
 class Banner;
 class ExperimentPage;
-class HardwarePage;
 } // namespace splitpoint::views
 
 namespace splitpoint::window {
@@ -37,6 +44,7 @@ public:
     void open_database(const std::filesystem::path& file);
 
     [[nodiscard]] views::ExperimentPage& experiment() const { return *experiment_; }
+    [[nodiscard]] hardware::Page& hardware_page() const { return *hardware_page_; }
     /// Null while there is no database.
     [[nodiscard]] notebook::RunsPage* runs() const { return runs_; }
 
@@ -56,7 +64,15 @@ private:
     void adopt_runs_page();
     QWidget* make_refusal(const QString& reason);
     void ask_for_database();
+    void connect_measuring();
+    void change_machine(const Remote& remote);
     void detect();
+    [[nodiscard]] bool is_measuring() const;
+    [[nodiscard]] bool holds_probes(RunId id) const;
+    /// Says so, and returns false, if something is being measured.
+    bool may_start();
+    void run_again(const Plan& plan);
+    void resume_run(RunId id);
     void review_obstacles();
     void restore_layout();
     void save_layout() const;
@@ -69,7 +85,8 @@ private:
     views::Banner* banner_;
     QStackedWidget* pages_;
     views::ExperimentPage* experiment_;
-    views::HardwarePage* hardware_page_;
+    hardware::Page* hardware_page_;
+    machines::Picker* picker_;
     notebook::RunsPage* runs_ = nullptr;
     QMenu* file_menu_ = nullptr;
     QMenu* edit_menu_ = nullptr;

@@ -1,3 +1,6 @@
+#include "app/hardware/page.hpp"
+#include "app/machines/batch_dialog.hpp"
+#include "app/machines/picker.hpp"
 #include "app/notebook/runs_page.hpp"
 #include "app/views/chart_panel.hpp"
 #include "app/views/experiment_page.hpp"
@@ -89,6 +92,13 @@ void MainWindow::make_other_menus() {
     experiment->addAction(charts.measure_action);
     QAction* reuse_plan =
         experiment->addAction("&Use this run's plan", experiment_, &views::ExperimentPage::use_plan_of_run);
+    experiment->addSeparator();
+    experiment->addAction(picker_->manage_action());
+    experiment->addAction("Write a Slurm &job array…", this, [this] {
+        experiment_->with_plan("No job array was written.", [this](const Plan& sound) {
+            machines::BatchDialog(sound, workplace_.remote, this).exec();
+        });
+    });
     connect(experiment, &QMenu::aboutToShow, this,
             [=, this] { reuse_plan->setEnabled(experiment_->run_view().run() != nullptr); });
 
@@ -118,16 +128,23 @@ void MainWindow::make_other_menus() {
 }
 
 void MainWindow::update_menus() {
-    const bool idle = !experiment_->measurement().busy();
+    const bool idle = !is_measuring();
+    picker_->setEnabled(idle);
     database_action_->setEnabled(idle);
-    multiply_action_->setEnabled(idle && store_ && hardware_);
+    // The files are on this computer.
+    multiply_action_->setEnabled(idle && store_ && hardware_ && workplace_.remote.via.empty());
     // File > Export belongs to the page on show.
-    const bool lists = tabs_->currentIndex() == static_cast<int>(Page::runs) && runs_ != nullptr;
+    const auto page = static_cast<Page>(tabs_->currentIndex());
+    QMenu* exports = &experiment_->export_menu();
+    if (page == Page::hardware) {
+        exports = hardware_page_->export_menu();
+    } else if (page == Page::runs && runs_ != nullptr) {
+        exports = runs_->export_menu();
+    }
     if (shown_exports_ != nullptr) {
         file_menu_->removeAction(shown_exports_);
     }
-    shown_exports_ =
-        file_menu_->insertMenu(after_exports_, lists ? runs_->export_menu() : &experiment_->export_menu());
+    shown_exports_ = file_menu_->insertMenu(after_exports_, exports);
 }
 
 } // namespace splitpoint::window

@@ -1,6 +1,7 @@
 #include "db/store.hpp"
 #include "tests/db/sample_run.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/whatif/made_machine.hpp"
 #include "tests/window/desk.hpp"
 
 #include <QImage>
@@ -41,6 +42,8 @@ private slots:
         run.uid.clear();
         run.annotation.name = "Second";
         store.insert(run);
+        store.insert(made_sweep());
+        store.insert(made_probes());
     }
 
     void help_and_version() {
@@ -54,11 +57,25 @@ private slots:
         QCOMPARE(call("--chart 1 -o a.png --size 600x300 --dpi 96"), 0);
         QCOMPARE(said_, "");
         QCOMPARE(QImage(desk_.path("a.png")).size(), QSize(600, 300));
-        QCOMPARE(call("--chart 1 last --metric gflops --log -o both.svg"), 0);
+        QCOMPARE(call("--chart 1 2 --metric gflops --log -o both.svg"), 0);
         const QByteArray both = contents_of(desk_.path("both.svg"));
         QVERIFY(both.contains("Second") && both.contains("Größe") && both.contains("GFLOP/s"));
         QCOMPARE(call("--chart 1 --point 2 -o timeline.svg"), 0);
         QVERIFY(contents_of(desk_.path("timeline.svg")).contains("cuda:0 upload"));
+    }
+
+    void the_hardware_page_has_its_charts_too_data() {
+        QTest::addColumn<QString>("words");
+        QTest::newRow("last") << "Read bandwidth";
+        QTest::newRow("3 --view roofline") << "transfer roof";
+        QTest::newRow("3 --view whatif --link 2x --only 2048") << "2x the link speed";
+        QTest::newRow("3 --view rank --by energy") << "Card A";
+    }
+
+    void the_hardware_page_has_its_charts_too() {
+        QFETCH(QString, words);
+        QCOMPARE(call(QString("-o hardware.svg --chart ") + QTest::currentDataTag()), 0);
+        QVERIFY(contents_of(desk_.path("hardware.svg")).contains(words.toUtf8()));
     }
 
     void a_german_locale_draws_the_same_chart() {
@@ -88,6 +105,9 @@ private slots:
         QTest::newRow("--chart 1 -o x.png --point 99") << "no point 99";
         QTest::newRow("--chart 1 -o x.png --size 1024") << "960x540";
         QTest::newRow("--chart 1 2 -o x.png --view heat-map") << "one run";
+        QTest::newRow("--chart 1 -o x.png --view latency") << "no probes";
+        QTest::newRow("--chart 4 -o x.png --view latency") << "no latency curve";
+        QTest::newRow("--chart 1 -o x.png --link 2x") << "--link does not apply";
         QTest::newRow("--report 1 -o x.png") << ".pdf";
         QTest::newRow("--open 9 --screenshot x.png") << "9";
     }

@@ -1,4 +1,4 @@
-#include "app/views/hardware_page.hpp"
+#include "app/hardware/detected_panel.hpp"
 
 #include "app/models/facts.hpp"
 #include "app/views/widgets.hpp"
@@ -10,19 +10,19 @@
 #include <QPushButton>
 #include <QScrollArea>
 
-namespace splitpoint::views {
+namespace splitpoint::hardware {
 namespace {
 
 QWidget* section_card(const models::Section& section) {
-    QFrame* frame = card();
+    QFrame* frame = views::card();
     auto* grid = new QGridLayout(frame);
     grid->setContentsMargins(16, 12, 16, 12);
     grid->setHorizontalSpacing(16);
     grid->setColumnStretch(1, 1);
-    grid->addWidget(heading_label(QString::fromStdString(section.title), 1.2), 0, 0, 1, 2);
+    grid->addWidget(views::heading_label(QString::fromStdString(section.title), 1.2), 0, 0, 1, 2);
     for (const models::Fact& fact : section.facts) {
-        QLabel* name = text_label(QString::fromStdString(fact.name), "muted");
-        QLabel* value = text_label(QString::fromStdString(fact.value), fact.alarming ? "warning" : "");
+        QLabel* name = views::text_label(QString::fromStdString(fact.name), "muted");
+        QLabel* value = views::text_label(QString::fromStdString(fact.value), fact.alarming ? "warning" : "");
         name->setWordWrap(false);
         name->setMinimumWidth(0);
         name->setAlignment(Qt::AlignTop);
@@ -38,8 +38,8 @@ QWidget* section_card(const models::Section& section) {
 
 } // namespace
 
-HardwarePage::HardwarePage()
-    : summary_(text_label()), copy_(new QPushButton("Copy as text")),
+DetectedPanel::DetectedPanel()
+    : summary_(views::text_label()), copy_(new QPushButton("Copy as text")),
       detect_(new QPushButton("Detect again")), scroller_(new QScrollArea) {
     summary_->setObjectName("hardware-summary");
     copy_->setEnabled(false);
@@ -50,28 +50,30 @@ HardwarePage::HardwarePage()
     top->addWidget(copy_);
     top->addWidget(detect_);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(14, 10, 14, 10);
+    layout->setContentsMargins({});
     layout->setSpacing(10);
     layout->addLayout(top);
     layout->addWidget(scroller_, 1);
-    connect(detect_, &QPushButton::clicked, this, &HardwarePage::detect_requested);
+    connect(detect_, &QPushButton::clicked, this, &DetectedPanel::detect_requested);
     connect(copy_, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(text_); });
 }
 
-void HardwarePage::show_detecting() {
-    summary_->setText("Looking for devices…");
-    set_tone(*summary_, "muted");
+void DetectedPanel::show_detecting(const QString& news) {
+    delete scroller_->takeWidget();
+    copy_->setEnabled(false);
+    summary_->setText(news);
+    views::set_tone(*summary_, "muted");
     detect_->setEnabled(false);
 }
 
-void HardwarePage::show_failure(const QString& reason) {
+void DetectedPanel::show_failure(const QString& reason) {
     summary_->setText("The hardware could not be detected. " + reason);
-    set_tone(*summary_, "bad");
+    views::set_tone(*summary_, "bad");
     detect_->setEnabled(true);
 }
 
-void HardwarePage::show_hardware(const Hardware& hardware) {
-    constexpr int columns = 3;
+void DetectedPanel::show_hardware(const Hardware& hardware) {
+    constexpr int columns = 2;
     auto* content = new QWidget;
     auto* grid = new QGridLayout(content);
     grid->setContentsMargins({});
@@ -94,4 +96,4 @@ void HardwarePage::show_hardware(const Hardware& hardware) {
     detect_->setEnabled(true);
 }
 
-} // namespace splitpoint::views
+} // namespace splitpoint::hardware

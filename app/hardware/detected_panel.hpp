@@ -8,16 +8,16 @@ class QLabel;
 class QPushButton;
 class QScrollArea;
 
-namespace splitpoint::views {
+namespace splitpoint::hardware {
 
 /// What was detected: each device, the back ends that are unavailable, the machine and its processor.
-class HardwarePage : public QWidget {
+class DetectedPanel : public QWidget {
     Q_OBJECT
 
 public:
-    HardwarePage();
+    DetectedPanel();
 
-    void show_detecting();
+    void show_detecting(const QString& news);
     void show_hardware(const Hardware& hardware);
     void show_failure(const QString& reason);
 
@@ -32,4 +32,4 @@ private:
     QString text_;
 };
 
-} // namespace splitpoint::views
+} // namespace splitpoint::hardware

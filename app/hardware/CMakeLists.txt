@@ -1,0 +1,8 @@
+if(NOT SPLITPOINT_WINDOW)
+    return()
+endif()
+
+splitpoint_library(hardware QT
+    PUBLIC splitpoint::models splitpoint::plots
+    PRIVATE splitpoint::compare splitpoint::figures splitpoint::formats splitpoint::plan splitpoint::report
+            splitpoint::views splitpoint::whatif fmt::fmt)

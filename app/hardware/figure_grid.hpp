@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/compare/grids.hpp"
+#include "app/plots/describe.hpp"
+
+namespace splitpoint::hardware {
+
+/// A row for each figure under the headings of its group, a column for each device, and what the figure
+/// means. Of several runs the first is the baseline, and the others' cells say how they stand against it.
+comparing::Grid figure_grid(const plots::RunList& runs);
+
+/// How each run stands against the first, what differs, and every warning; a line each.
+QStringList probe_remarks(const plots::RunList& runs);
+
+} // namespace splitpoint::hardware

@@ -1,0 +1,63 @@
+#include "app/hardware/parts.hpp"
+
+#include "app/views/widgets.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDateTime>
+#include <fmt/core.h>
+
+namespace splitpoint::hardware {
+
+QVBoxLayout* card_column(QWidget& widget) {
+    QFrame* frame = views::card();
+    auto* outer = new QVBoxLayout(&widget);
+    outer->setContentsMargins({});
+    outer->addWidget(frame);
+    auto* column = new QVBoxLayout(frame);
+    column->setContentsMargins(12, 8, 12, 8);
+    return column;
+}
+
+QComboBox* named_combo(const char* name, const QString& spoken_name) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(spoken_name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    return box;
+}
+
+void refill(QComboBox& box, const QStringList& texts) {
+    QStringList present;
+    for (int index = 0; index < box.count(); ++index) {
+        present << box.itemText(index);
+    }
+    if (present != texts) {
+        const QSignalBlocker quiet(box);
+        const QString chosen = box.currentText();
+        box.clear();
+        box.addItems(texts);
+        box.setCurrentText(chosen);
+    }
+}
+
+QString run_choice(const db::RunSummary& run) {
+    const QString started = QDateTime::fromString(QString::fromStdString(run.started), Qt::ISODate)
+                                .toLocalTime()
+                                .toString(u"yyyy-MM-dd HH:mm");
+    const auto brief = [](const std::string& text) {
+        return QString::fromStdString(printable(text)).left(40);
+    };
+    QStringList parts{brief(run.annotation.name)};
+    if (run.workload != db::probe_workload) {
+        parts << brief(fmt::format("{} {}", run.workload, name_of(run.precision)))
+              << (run.device_names.empty() ? "" : brief(run.device_names.back()));
+    }
+    parts << brief(run.host) << started << (run.annotation.untrusted ? "untrusted" : "");
+    parts.removeAll("");
+    return QString("Run %1: ").arg(run.id) + parts.join(", ");
+}
+
+} // namespace splitpoint::hardware

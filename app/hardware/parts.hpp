@@ -1,0 +1,26 @@
+#pragma once
+
+#include "db/summary.hpp"
+
+#include <QStringList>
+
+class QComboBox;
+class QVBoxLayout;
+class QWidget;
+
+/// Small parts that the page's panels share.
+namespace splitpoint::hardware {
+
+/// Fills the widget with a card, and returns the card's column.
+QVBoxLayout* card_column(QWidget& widget);
+
+QComboBox* named_combo(const char* name, const QString& spoken_name);
+
+/// Keeps the chosen text if it is still there, and emits nothing. An unchanged list is left alone, so that
+/// it stays open.
+void refill(QComboBox& box, const QStringList& texts);
+
+/// "Run 12: its name, H100 on gpubox, 2026-01-31 10:30"
+QString run_choice(const db::RunSummary& run);
+
+} // namespace splitpoint::hardware
