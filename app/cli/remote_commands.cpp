@@ -83,9 +83,6 @@ std::optional<Run> job_array_run(const Call& call) {
     if (call.has("--name")) {
         run.annotation.name = call.text("--name");
     }
-    if (!run.message.empty()) {
-        tell("Note: " + run.message);
-    }
     return run;
 }
 

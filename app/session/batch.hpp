@@ -37,7 +37,7 @@ struct BatchScript {
 /// Throws InputError.
 BatchScript batch_script(const Plan& plan, const BatchOptions& options);
 
-/// Whether this is a task's result file, or a folder that holds one.
+/// Whether this is a task's result file, or a folder, which can be nothing else that is imported.
 bool is_batch_result(const std::filesystem::path& path);
 
 /// From result files, or folders of them. The run is `interrupted`, and its message names the tasks, unless

@@ -26,6 +26,10 @@ std::set<std::filesystem::path> result_files_in(const std::filesystem::path& fol
             files.insert(entry.path());
         }
     }
+    if (files.empty()) {
+        throw InputError(fmt::format("the folder {} has no result files of a job array that can be read",
+                                     in_quotes(folder.string())));
+    }
     return files;
 }
 
@@ -132,7 +136,8 @@ std::string shortfall_of(const Tasks& tasks) {
 } // namespace
 
 bool is_batch_result(const std::filesystem::path& path) {
-    return begins_as_task_result(path) || !result_files_in(path).empty();
+    std::error_code absent;
+    return is_directory(path, absent) || begins_as_task_result(path);
 }
 
 Run read_batch_results(const std::vector<std::filesystem::path>& paths) {

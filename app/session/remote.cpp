@@ -55,9 +55,16 @@ std::vector<std::string> remote_command(const Remote& remote) {
         throw InputError("the command prefix names no machine; write one such as \"ssh gpubox\"");
     }
     if (is_program(words[0], "ssh")) {
+        const auto set_unless_given = [&](std::string_view option, std::string_view value) {
+            if (lower_case(remote.via).find(lower_case(option)) == std::string::npos) {
+                words.insert(words.begin() + 1, {"-o", fmt::format("{}={}", option, value)});
+            }
+        };
         // Finding no terminal to ask on, ssh would try empty passwords, which gets accounts locked.
-        if (lower_case(remote.via).find("batchmode") == std::string::npos) {
-            words.insert(words.begin() + 1, {"-o", "BatchMode=yes"});
+        set_unless_given("BatchMode", "yes");
+        if (waits_in_queue(remote)) { // Silence then tells us nothing, so ssh has to notice a dead line.
+            set_unless_given("ServerAliveInterval", "10");
+            set_unless_given("ConnectTimeout", "30");
         }
         // A terminal, which the user's configuration may force, would echo and rewrite the lines.
         words.insert(words.begin() + 1, "-T");

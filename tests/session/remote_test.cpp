@@ -27,6 +27,7 @@ private slots:
         QVERIFY(remote_command({"ssh box"}) == (Words{"ssh", "-T", "-o", "BatchMode=yes", "box", "/bin/sh"}));
         QVERIFY(remote_command({"ssh -oBatchMode=no box"}) ==
                 (Words{"ssh", "-T", "-oBatchMode=no", "box", "/bin/sh"}));
+        QCOMPARE(std::ranges::count(remote_command({"ssh login srun"}), "ServerAliveInterval=10"), 1);
         VERIFY_REFUSED(remote_command({"ssh 'box"}), "not closed");
         VERIFY_REFUSED(remote_command({"ssh box; ls"}), "outside quotes");
         VERIFY_REFUSED(remote_command({"ssh $(hostname)"}), "outside quotes");
@@ -60,6 +61,8 @@ private slots:
                     .contains("speaks protocol 9"));
 
         QVERIFY(worker_error(through("\"$@\" | sed -u p", worker({start()}))).contains("--ntasks=1"));
+
+        QVERIFY(worker_error(through("exec \"$@\" </dev/null")).contains("pass on input"));
 
         event::Started sly = start();
         sly.plan.precision = Precision::f32;
