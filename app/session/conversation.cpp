@@ -159,11 +159,10 @@ std::string Conversation::cause_of_death() {
         return with_detail("the worker " + end.text, words_.text());
     }
     if (end.exit_status == 0 && stream_.protocol_bytes() == 0 && !stream_.worker_is_missing()) {
-        return with_detail(
-            fmt::format("{} ended without a worker's answer; the prefix has to pass on input and "
-                        "output unchanged, which ssh -n and srun --label do not",
-                        in_quotes(remote_.via)),
-            words_.last_line());
+        const std::string said = words_.last_line();
+        return fmt::format("{} ended without a worker's answer{}; it has to pass on input and output "
+                           "unchanged, which ssh -n and srun --label do not",
+                           in_quotes(remote_.via), said.empty() ? "" : ", after saying " + in_quotes(said));
     }
     return stream_.worker_was_found() || stream_.protocol_bytes() > 0 ? why_lost(end) : why_not_reached(end);
 }
