@@ -4,8 +4,10 @@
 #include "app/views/widgets.hpp"
 #include "engine/formats/atomic_file.hpp"
 #include "engine/plan/command_line.hpp"
+#include "engine/plan/parse.hpp"
 #include "engine/types/input_error.hpp"
 
+#include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
@@ -16,10 +18,19 @@
 namespace splitpoint::machines {
 
 BatchDialog::BatchDialog(Plan plan, const Remote& remote, QWidget* parent)
-    : QDialog(parent), plan_(std::move(plan)), tasks_(new QSpinBox),
-      slurm_(new QLineEdit(QString::fromStdString(usual_slurm_options(plan_)))),
+    : QDialog(parent), plan_(std::move(plan)), devices_(new QLineEdit),
+      find_(new QCheckBox("&Search for the best share, instead of measuring every one")),
+      tasks_(new QSpinBox), slurm_(new QLineEdit),
       folder_(new QLineEdit(QString::fromStdString(remote.folder))), outcome_(views::text_label()) {
     setWindowTitle("Write a Slurm job array");
+    QStringList ids;
+    std::ranges::transform(plan_.devices, std::back_inserter(ids), QString::fromStdString);
+    devices_->setText(ids.join(','));
+    devices_->setObjectName("batch-devices");
+    devices_->setPlaceholderText("The CPU and the best accelerator");
+    devices_->setToolTip("Those of the cluster's nodes, such as cpu,cuda:0");
+    find_->setChecked(plan_.goal == Goal::find);
+    suggest_options();
     tasks_->setRange(1, std::clamp(static_cast<int>(plan_.sizes.size()), 1, most_batch_tasks));
     tasks_->setValue(tasks_->maximum());
     slurm_->setObjectName("batch-slurm");
@@ -29,9 +40,11 @@ BatchDialog::BatchDialog(Plan plan, const Remote& remote, QWidget* parent)
     outcome_->setObjectName("outcome");
     outcome_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* fields = new QFormLayout;
+    fields->addRow("&Devices there", devices_);
     fields->addRow("&Tasks", tasks_);
     fields->addRow("sbatch's &options", slurm_);
     fields->addRow("&Folder there", folder_);
+    fields->addRow("", find_);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton("&Write…", QDialogButtonBox::AcceptRole)->setDefault(true);
     auto* layout = new QVBoxLayout(this);
@@ -45,6 +58,7 @@ BatchDialog::BatchDialog(Plan plan, const Remote& remote, QWidget* parent)
     layout->addWidget(buttons);
     setMinimumWidth(fontMetrics().averageCharWidth() * 80);
 
+    connect(devices_, &QLineEdit::textEdited, this, &BatchDialog::suggest_options);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this] {
         const QString path = views::ask_file_to_save(
@@ -55,6 +69,27 @@ BatchDialog::BatchDialog(Plan plan, const Remote& remote, QWidget* parent)
     });
 }
 
+Plan BatchDialog::plan() const {
+    Plan result = plan_;
+    result.devices = parse_devices(devices_->text().toStdString());
+    result.goal = find_->isChecked() ? Goal::find : Goal::sweep;
+    if (find_->isChecked()) {
+        result.shares.clear();
+    }
+    return result;
+}
+
+void BatchDialog::suggest_options() {
+    if (slurm_->isModified()) {
+        return;
+    }
+    try {
+        slurm_->setText(QString::fromStdString(usual_slurm_options(plan())));
+    } catch (const InputError&) {
+        return; // The list is half typed. Writing says what is wrong with it.
+    }
+}
+
 void BatchDialog::write(const QString& path) {
     const std::filesystem::path file = path.toStdString();
     const BatchOptions options{.tasks = tasks_->value(),
@@ -62,7 +97,7 @@ void BatchDialog::write(const QString& path) {
                                .folder = folder_->text().trimmed().toStdString(),
                                .results = usual_results_folder(file)};
     try {
-        formats::write_file(file, batch_script(plan_, options).text);
+        formats::write_file(file, batch_script(plan(), options).text);
         say(QString::fromStdString("Wrote " + file.string() + "\nOn the cluster, type: sbatch " +
                                    shell_word(file.filename().string()) +
                                    "\nWhen it has ended, drop the folder " + options.results +

@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QLabel;
 class QLineEdit;
 class QSpinBox;
@@ -22,9 +23,14 @@ public:
     void write(const QString& path);
 
 private:
+    /// Throws InputError.
+    [[nodiscard]] Plan plan() const;
+    void suggest_options();
     void say(const QString& text, const char* tone);
 
     Plan plan_;
+    QLineEdit* devices_;
+    QCheckBox* find_;
     QSpinBox* tasks_;
     QLineEdit* slurm_;
     QLineEdit* folder_;
