@@ -13,8 +13,12 @@
 #include <QTreeView>
 #include <QVBoxLayout>
 
+#include <utility>
+
 namespace splitpoint::views {
 namespace {
+
+constexpr int side_margin = 12;
 
 QString state_text(const Run& run) {
     QStringList parts{QString("run %1").arg(run.id)};
@@ -38,6 +42,16 @@ QString state_text(const Run& run) {
     return parts.join("  ·  ");
 }
 
+QString detail_text(const Run& run, const QString& text) {
+    return run.message.empty() ? text : sentence(QString::fromStdString(run.message)) + " " + text;
+}
+
+QString detail_text(const Run& run, const analysis::Verdict& verdict) {
+    return detail_text(run,
+                       (run.status == RunStatus::running ? "Still measuring, so this may change. " : "") +
+                           QString::fromStdString(verdict.detail));
+}
+
 } // namespace
 
 AnswerPanel::AnswerPanel()
@@ -50,8 +64,6 @@ AnswerPanel::AnswerPanel()
     detail_->setObjectName("answer-detail");
     detail_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     detail_->setAlignment(Qt::AlignTop);
-    // A fixed height keeps the chart still while the wording changes.
-    detail_->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
     list_->setObjectName("answers");
     list_->setAccessibleName("The answer for each size");
     list_->setModel(model_);
@@ -78,7 +90,7 @@ AnswerPanel::AnswerPanel()
     top->addWidget(resume);
     QFrame* frame = card();
     auto* column = new QVBoxLayout(frame);
-    column->setContentsMargins(12, 8, 12, 4);
+    column->setContentsMargins(side_margin, 8, side_margin, 4);
     column->setSpacing(4);
     column->addLayout(top);
     column->addWidget(list_);
@@ -105,23 +117,43 @@ void AnswerPanel::show_run(const Run& run, const std::vector<analysis::Verdict>&
     showing_ = true;
     model_->set_rows(models::answer_rows(verdicts));
     const auto verdict = std::ranges::find(verdicts, chosen, &analysis::Verdict::shape);
-    QString detail = run.status == RunStatus::running ? "The answer appears with the first points."
-                                                      : "This run ended before it had measured anything.";
+    QString detail = detail_text(run, run.status == RunStatus::running
+                                          ? "The answer appears with the first points."
+                                          : "This run ended before it had measured anything.");
     if (verdict != verdicts.end()) {
         list_->setCurrentIndex(model_->index(static_cast<int>(verdict - verdicts.begin()), 0));
-        detail = (run.status == RunStatus::running ? "Still measuring, so this may change. " : "") +
-                 QString::fromStdString(verdict->detail);
+        detail = detail_text(run, *verdict);
     }
     showing_ = false;
-    if (!run.message.empty()) {
-        detail = sentence(QString::fromStdString(run.message)) + " " + detail;
+    if (std::exchange(run_id_, run.id) != run.id || run.status != RunStatus::running) {
+        longest_detail_ = detail;
     }
+    for (const analysis::Verdict& each : verdicts) {
+        longest_detail_ = std::ranges::max({longest_detail_, detail_text(run, each)}, {}, &QString::size);
+    }
+    fit_detail();
     detail_->setText(detail);
     detail_->setToolTip(models::plain_tip(detail));
     const auto rows = std::clamp<std::size_t>(
         std::max(verdicts.size(), run.status == RunStatus::running ? run.plan.sizes.size() : 0), 1, 4);
     list_->setFixedHeight(static_cast<int>(rows) *
                           std::max(list_->sizeHintForRow(0), list_->fontMetrics().height() + 4));
+}
+
+void AnswerPanel::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    fit_detail();
+}
+
+void AnswerPanel::fit_detail() {
+    const QFontMetrics metrics = detail_->fontMetrics();
+    const int text_width = width() - 2 * (side_margin + 1); // The label is not laid out yet.
+    const auto height_of = [&](const QString& text) {
+        return metrics.boundingRect(0, 0, text_width, 0, Qt::TextWordWrap, text).height();
+    };
+    // Two lines at least, and five at most; the tool tip has the rest.
+    detail_->setFixedHeight(
+        std::clamp(height_of(longest_detail_), height_of("1\n2"), height_of("1\n2\n3\n4\n5")));
 }
 
 } // namespace splitpoint::views

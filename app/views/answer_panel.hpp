@@ -31,12 +31,20 @@ signals:
     /// A position among the verdicts.
     void size_chosen(int position);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    /// Makes room for the longest detail of the run, so that the chart stays still while the wording changes.
+    void fit_detail();
+
     QLabel* name_;
     QLabel* state_;
     models::TableModel* model_;
     QTreeView* list_;
     QLabel* detail_;
+    QString longest_detail_;
+    RunId run_id_ = 0;
     bool showing_ = false;
 };
 
