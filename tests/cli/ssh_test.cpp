@@ -57,6 +57,12 @@ private slots:
         QCOMPARE(server_.log().count("Accepted publickey"), logins + 1);
     }
 
+    void probes_are_measured_there() {
+        EXPECT_EXIT(0, reply, Terminal().type("probe --devices cpu --only branches --json" + via()));
+        QCOMPARE(reply.json()["probes"][0]["device"].toString(), "cpu");
+        QVERIFY(reply.json()["probes"][0]["value"].toDouble() > 0);
+    }
+
     void a_machine_that_cannot_be_used_is_explained_data() {
         QTest::addColumn<QString>("flags");
         QTest::addColumn<QString>("cause");
