@@ -3,6 +3,6 @@ if(NOT SPLITPOINT_WINDOW)
 endif()
 
 splitpoint_tests(window WINDOW
-    LINK splitpoint::db splitpoint::formats splitpoint::notebook splitpoint::protocol
+    LINK splitpoint::db splitpoint::formats splitpoint::machines splitpoint::notebook splitpoint::protocol
          splitpoint::window
     NEEDS splitpoint splitpoint-worker splitpoint-backends)
