@@ -17,6 +17,8 @@ namespace {
 constexpr std::int64_t group = 64;
 /// Vectors that a team of matvec_by_rows takes in turn, which repays loading its rows.
 constexpr std::int64_t depth = 16;
+/// Vectors that a work-item of matvec_by_units takes in turn, which repays loading its matrix.
+constexpr std::int64_t run = 64;
 
 struct Launch {
     const char* kernel;
@@ -97,7 +99,7 @@ private:
             return cooperates ? Launch{"gemv_by_groups", call.count} : Launch{"gemv_by_items", by_units};
         case Operation::matvec:
             return cooperates ? Launch{"matvec_by_rows", tiles_of(call)}
-                              : Launch{"matvec_by_units", by_units};
+                              : Launch{"matvec_by_units", groups_for(by_units, run)};
         case Operation::stepping:
             return cooperates ? Launch{"stepping_by_rows", groups_for(call.count, group / call.order)}
                               : Launch{"stepping_by_units", by_units};
@@ -127,8 +129,8 @@ private:
             Program made(checked("clCreateProgramWithSource", clCreateProgramWithSource,
                                  context_.handle.get(), 2U, texts.data(), nullptr));
             const std::string options =
-                fmt::format("-w -DT={} -DWIDTH={} -DN={} -DGROUP={} -DDEPTH={}", type_name(call.precision),
-                            constant, constant, group, depth);
+                fmt::format("-w -DT={} -DWIDTH={} -DN={} -DGROUP={} -DDEPTH={} -DRUN={}",
+                            type_name(call.precision), constant, constant, group, depth, run);
             check(clBuildProgram(made.get(), 1, &context_.device, options.c_str(), nullptr, nullptr),
                   "clBuildProgram");
             program = std::move(made);

@@ -71,26 +71,52 @@ __kernel void gemv_by_groups(CALL) {
 }
 )";
 
-/// N is the order. Kernels by units give a work-item a whole vector or chain. Those by rows give it one row
-/// of the matrix to hold, and pass vectors through local memory; a work-group then has GROUP / N teams of N
-/// items.
+/// N is the order. Kernels by units give a work-item a whole chain, or RUN vectors. Those by rows give it one
+/// row of the matrix to hold, and pass vectors through local memory; a work-group then has GROUP / N teams of
+/// N items.
 inline constexpr const char* small_source = R"(
 #define EACH(index) _Pragma("unroll") for (int index = 0; index < N; ++index)
 #define TEAMS (GROUP / N)
 
+// A whole matrix for one work-item: by columns, in short vectors that a CPU has registers for.
+#if N > 12
+#define LANES 8
+#else
+#define LANES 4
+#endif
+#define PARTS ((N + LANES - 1) / LANES)
+#define EACH_PART(index) _Pragma("unroll") for (int index = 0; index < PARTS; ++index)
+typedef union {
+    JOIN(T, LANES) parts[PARTS];
+    T elements[LANES * PARTS];
+} Column;
+
+void load_columns(Column* columns, __global const T* matrix) {
+    for (int j = 0; j < N; ++j) {
+        for (int i = 0; i < LANES * PARTS; ++i) {
+            columns[j].elements[i] = i < N ? matrix[i * N + j] : 0;
+        }
+    }
+}
+
+#define APPLY(y, columns, x) \
+    EACH_PART(part) { y.parts[part] = columns[0].parts[part] * (x)[0]; } \
+    for (int j = 1; j < N; ++j) { \
+        EACH_PART(part) { y.parts[part] += columns[j].parts[part] * (x)[j]; } \
+    }
+
 __kernel void matvec_by_units(CALL) {
     BEGIN
-    const long unit = get_global_id(0);
-    if (unit >= count) {
-        return;
-    }
-    a += (skipped + unit) / vectors * N * N;
-    T x[N];
-    EACH(j) { x[j] = b[unit * N + j]; }
-    for (int i = 0; i < N; ++i) {
-        T sum = 0;
-        EACH(j) { sum += a[i * N + j] * x[j]; }
-        c[unit * N + i] = sum;
+    const long end = min(((long)get_global_id(0) + 1) * RUN, count);
+    for (long unit = get_global_id(0) * RUN; unit < end;) {
+        const long matrix = (skipped + unit) / vectors;
+        Column columns[N];
+        load_columns(columns, a + matrix * N * N);
+        for (const long stop = min((matrix + 1) * vectors - skipped, end); unit < stop; ++unit) {
+            Column y;
+            APPLY(y, columns, b + unit * N)
+            EACH(i) { c[unit * N + i] = y.elements[i]; }
+        }
     }
 }
 
@@ -125,19 +151,14 @@ __kernel void stepping_by_units(CALL) {
     if (unit >= count) {
         return;
     }
-    T columns[N][N], x[N], y[N];
-    for (int i = 0; i < N; ++i) {
-        x[i] = b[unit * N + i];
-        EACH(j) { columns[j][i] = a[(unit * N + i) * N + j]; }
-    }
+    Column columns[N], x, y;
+    load_columns(columns, a + unit * N * N);
+    EACH(i) { x.elements[i] = b[unit * N + i]; }
     for (long step = 0; step < steps; ++step) {
-        EACH(i) { y[i] = 0; }
-        for (int j = 0; j < N; ++j) {
-            EACH(i) { y[i] += columns[j][i] * x[j]; }
-        }
-        EACH(i) { x[i] = y[i]; }
+        APPLY(y, columns, x.elements)
+        x = y;
     }
-    EACH(i) { c[unit * N + i] = x[i]; }
+    EACH(i) { c[unit * N + i] = x.elements[i]; }
 }
 
 __kernel void stepping_by_rows(CALL) {
