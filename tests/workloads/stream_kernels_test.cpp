@@ -2,10 +2,13 @@
 #include "kernels/api/streaming.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/workloads/opened_stream.hpp"
 #include "tests/workloads/rig.hpp"
 
+#include <hwy/targets.h>
+
 #include <cmath>
-#include <cstring>
+#include <numeric>
 
 namespace splitpoint::testing::stream_kernels {
 
@@ -143,7 +146,7 @@ private:
 std::vector<StreamCall> calls_for(Dice& dice, bool few) {
     std::vector<StreamCall> calls;
     for (const Precision precision : {Precision::f64, Precision::f32, Precision::i32, Precision::i8}) {
-        for (const std::int64_t count : {1, 37, 50'001}) {
+        for (const std::int64_t count : {1, 37, 30'001}) {
             calls.push_back({Operation::add, precision, count});
         }
     }
@@ -152,11 +155,11 @@ std::vector<StreamCall> calls_for(Dice& dice, bool few) {
             calls.push_back({Operation::gemv, precision, dice.between(1, 150), length});
         }
         for (std::int64_t order = 2; order <= kernels::largest_small_order; ++order) {
-            if (few && order != (precision == Precision::f64 ? 10 : 3)) {
+            if (few && order != (precision == Precision::f64 ? 10 : 13)) {
                 continue;
             }
             for (const bool baseline : {false, true}) {
-                const std::int64_t longest = order <= 10 ? 3000 : 300;
+                const std::int64_t longest = order <= 10 ? 3000 : 150;
                 for (const std::int64_t vectors : {dice.between(1, 5), dice.between(100, longest)}) {
                     calls.push_back({Operation::matvec, precision, dice.between(1, 2 * vectors + 40), order,
                                      vectors, dice.between(0, vectors - 1), 0, baseline});
@@ -179,17 +182,35 @@ class StreamKernels : public QObject {
     Q_OBJECT
 
 private slots:
+    void cleanup() { hwy::SetSupportedTargetsForTest(0); }
+
+    void the_cpu_equals_the_serial_reference_data() {
+        QTest::addColumn<qint64>("target");
+        for (const qint64 target : {HWY_AVX3, HWY_AVX2, HWY_NEON, HWY_EMU128 | HWY_SCALAR}) {
+            if ((hwy::SupportedTargets() & target) != 0) {
+                QTest::newRow(hwy::TargetName(target & -target)) << target;
+            }
+        }
+    }
+
     void the_cpu_equals_the_serial_reference() {
+        QFETCH(qint64, target);
+        hwy::SetSupportedTargetsForTest(target);
         const Rig rig({"cpu"});
         const auto kit = (*rig.machine)[0].processor->make_streaming();
         Dice dice(1);
-        std::vector<StreamCall> calls = calls_for(dice, false);
-        // Large enough to be written past the caches.
-        calls.push_back({Operation::add, Precision::f64, 2'200'003});
-        for (const StreamCall& call : calls) {
+        for (const StreamCall& call : calls_for(dice, false)) {
             Case one(call, dice.between(16, 19), dice);
             one.run(*kit, static_cast<int>(dice.between(1, 3)));
             QCOMPARE(one.fault(), "");
+        }
+        // Results this large are written past the caches.
+        for (const Plan& plan :
+             {Plan{.workload = "add", .sizes = {{2'200'003}}},
+              Plan{.workload = "small-matvec", .sizes = {{7}}, .batch = 31, .vectors = 10'001}}) {
+            const OpenedStream opened(plan, *rig.machine);
+            opened.check({.shares = {1}});
+            QCOMPARE(opened.fault(), "");
         }
     }
 

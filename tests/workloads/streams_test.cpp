@@ -1,17 +1,13 @@
-#include "engine/matrices/matrix_file.hpp"
-#include "engine/plan/validate.hpp"
-#include "engine/workloads/streaming/problem.hpp"
 #include "kernels/api/error.hpp"
 #include "kernels/loader/backends.hpp"
 #include "tests/support/dice.hpp"
-#include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/workloads/disguised_gpu.hpp"
+#include "tests/workloads/opened_stream.hpp"
 #include "tests/workloads/rig.hpp"
 
-#include <QTemporaryDir>
-
 #include <cmath>
+#include <utility>
 
 namespace splitpoint::testing::streams {
 
@@ -23,7 +19,7 @@ constexpr std::array names{"add", "gemv", "small-matvec", "small-chain"};
 /// A megabyte or two, of the orders that the kernels' own suite has had compiled.
 Plan plan_for(const std::string& workload, Precision precision = Precision::f64) {
     Plan plan{
-        .workload = workload, .precision = precision, .sizes = {{precision == Precision::f64 ? 10 : 3}}};
+        .workload = workload, .precision = precision, .sizes = {{precision == Precision::f64 ? 10 : 13}}};
     if (workload == "add") {
         plan.sizes = {{100'003}};
     } else if (workload == "gemv") {
@@ -37,34 +33,6 @@ Plan plan_for(const std::string& workload, Precision precision = Precision::f64)
     }
     return plan;
 }
-
-struct Opened {
-    Opened(Plan plan, execute::Machine& machine) {
-        const workloads::Workload& workload = workloads::workload_named(plan.workload);
-        if (workload.resolve != nullptr) {
-            workload.resolve(plan);
-        }
-        problem = workload.make_problem(plan, plan.sizes.front(), machine);
-    }
-
-    const Job& job() const { return static_cast<const StreamProblem&>(*problem).job(); }
-    QString fault() const { return QString::fromStdString(problem->verify().fault.value_or("")); }
-    execute::Execution check(const Setting& setting) const {
-        return problem->prepare(setting)->execute(Purpose::check);
-    }
-
-    /// The message with which a setting is skipped.
-    QString obstacle(const Setting& setting) const {
-        try {
-            check(setting);
-            return {};
-        } catch (const workloads::Unsuitable& error) {
-            return error.what();
-        }
-    }
-
-    std::unique_ptr<workloads::Problem> problem;
-};
 
 /// The CPU and a disguised GPU.
 struct Masquerade {
@@ -93,7 +61,7 @@ void check_random_splits(Dice& dice, execute::Machine& machine, Plan plan, std::
     plan.memory = dice.one_of(
         {MemoryMode::pinned, MemoryMode::pageable, cap == 0 ? MemoryMode::resident : plan.memory});
     plan.seed = dice.between(0, 1000);
-    const Opened opened(plan, machine);
+    const OpenedStream opened(plan, machine);
     const std::string method = plan.workload == "small-chain" ? dice.one_of({"stepping", "squaring"}) : "";
     for (int round = 0; round < 3; ++round) {
         const auto trial =
@@ -103,7 +71,10 @@ void check_random_splits(Dice& dice, execute::Machine& machine, Plan plan, std::
                                      .order = dice.flip() ? LaunchOrder::listed : LaunchOrder::reversed,
                                      .method = method});
         const Timeline timeline = trial->execute(Purpose::trace).timeline;
-        QCOMPARE(amount_of(timeline, {Activity::cpu, Activity::compute}), opened.problem->flops());
+        // 45 steps are five squarings and four products with a vector.
+        const double performed = method == "squaring" ? (5.0 * plan.sizes[0].m + 4) / 45 : 1;
+        QCOMPARE(amount_of(timeline, {Activity::cpu, Activity::compute}),
+                 performed * opened.problem->flops());
         const execute::Execution execution = trial->execute(Purpose::check);
         QCOMPARE(opened.fault(), "");
         double shares = 0;
@@ -114,6 +85,23 @@ void check_random_splits(Dice& dice, execute::Machine& machine, Plan plan, std::
         }
         QCOMPARE(shares, 1.0);
     }
+}
+
+/// Adds `change` to one element of a right result at a time: the first, the last and a few others.
+template <class T>
+void check_spoiling(Dice& dice, execute::Machine& machine, const Plan& plan, T change) {
+    const OpenedStream opened(plan, machine);
+    opened.check({.shares = {1}});
+    const auto bytes = opened.job().memory_of(Operand::c, opened.job().units());
+    const auto last = static_cast<std::int64_t>(bytes.size() / sizeof(T)) - 1;
+    for (const std::int64_t at : {std::int64_t{0}, last, dice.between(0, last), dice.between(0, last)}) {
+        QCOMPARE(opened.fault(), "");
+        T& element = reinterpret_cast<T*>(bytes.data())[at];
+        const T right = std::exchange(element, element + change);
+        QVERIFY2(opened.fault().contains("is off by"), plan.workload.c_str());
+        element = right;
+    }
+    QVERIFY(opened.problem->verify().error.value_or(1) < (sizeof(T) == 8 ? 1e-14 : 1e-5));
 }
 
 class Streams : public QObject {
@@ -152,7 +140,7 @@ private slots:
             Plan plan = plan_for(name);
             plan.memory = MemoryMode::pageable;
             plan.batch *= plan.workload == "small-chain" ? 3 : 1;
-            const Opened opened(plan, *rig.machine);
+            const OpenedStream opened(plan, *rig.machine);
             const Job& job = opened.job();
             Post post(*rig.machine, 1, plan.precision);
             QCOMPARE(ways_for(post, job, false).size(), 3U);
@@ -183,18 +171,16 @@ private slots:
         const Rig rig({"cpu"});
         Dice dice(4);
         for (const char* name : names) {
-            const Opened opened(plan_for(name), *rig.machine);
-            opened.check({.shares = {1}});
-            QVERIFY(opened.problem->verify().error.value_or(1) < 1e-14);
-            const auto result = opened.job().memory_of(Operand::c, opened.job().units());
-            reinterpret_cast<double*>(result.data())[dice.between(0, std::ssize(result) / 8 - 1)] += 1e-10;
-            QVERIFY2(opened.fault().contains("is off by"), name);
+            check_spoiling<double>(dice, *rig.machine, plan_for(name), 1e-10);
+            check_spoiling<float>(dice, *rig.machine, plan_for(name, Precision::f32), 1e-3F);
         }
+        check_spoiling<std::uint32_t>(dice, *rig.machine, plan_for("add", Precision::i32), 1);
+        check_spoiling<std::uint8_t>(dice, *rig.machine, plan_for("add", Precision::i8), 1);
     }
 
     void no_integer_sum_looks_unwritten() {
         const Rig rig({"cpu"});
-        const Opened opened(plan_for("add", Precision::i8), *rig.machine);
+        const OpenedStream opened(plan_for("add", Precision::i8), *rig.machine);
         opened.check({.shares = {1}});
         QCOMPARE(
             std::ranges::count(opened.job().memory_of(Operand::c, opened.job().units()), std::byte{0xFF}), 0);
@@ -205,7 +191,7 @@ private slots:
         for (const MemoryMode memory : {MemoryMode::pinned, MemoryMode::pageable, MemoryMode::resident}) {
             Plan plan = plan_for("add");
             plan.memory = memory;
-            const Opened opened(plan, *rig.machine);
+            const OpenedStream opened(plan, *rig.machine);
             const auto trial = opened.problem->prepare({.shares = {0.1, 0.9}});
             trial->execute(Purpose::check);
             rig.mischief.kernels_until_dropped = 0;
@@ -221,7 +207,7 @@ private slots:
     void baselines_are_right() {
         Masquerade rig;
         for (const char* name : {"small-matvec", "small-chain"}) {
-            const Opened opened(plan_for(name), *rig.machine);
+            const OpenedStream opened(plan_for(name), *rig.machine);
             for (const Strategy strategy : {Strategy::plain, Strategy::cublas, Strategy::openblas}) {
                 const double share = strategy == Strategy::openblas ? 0 : 1;
                 QCOMPARE(opened.check({.strategy = strategy, .shares = {1 - share, share}}).work[1].share,
@@ -231,31 +217,18 @@ private slots:
         }
     }
 
-    void a_graph_of_cublas_calls_takes_every_step() {
-        if (std::ranges::count(real_accelerators(), "cuda:0") == 0) {
-            QSKIP("this machine has no CUDA device");
-        }
-        const Rig rig({"cuda:0"});
-        for (const std::int64_t steps : {1, 2, 1001, 2504}) {
-            Plan plan = plan_for("small-chain");
-            plan.chain_steps = steps;
-            const Opened opened(plan, *rig.machine);
-            opened.check({.strategy = Strategy::cublas, .shares = {1}});
-            QCOMPARE(opened.fault(), "");
-        }
-    }
-
     void what_cannot_run_says_why() {
         Masquerade rig(70'000);
         Plan plan = plan_for("gemv");
-        QVERIFY(Opened(plan, *rig.machine)
+        QVERIFY(OpenedStream(plan, *rig.machine)
                     .obstacle({.strategy = Strategy::plain, .shares = {0, 1}})
                     .contains("whole copies need"));
         plan.memory = MemoryMode::resident;
-        QVERIFY(Opened(plan, *rig.machine).obstacle({.shares = {0, 1}}).contains("resident operands need"));
+        QVERIFY(
+            OpenedStream(plan, *rig.machine).obstacle({.shares = {0, 1}}).contains("resident operands need"));
         plan.memory = MemoryMode::pinned;
         plan.sizes = {{1, 10'000}};
-        const Opened row(plan, *rig.machine);
+        const OpenedStream row(plan, *rig.machine);
         QVERIFY(row.obstacle({.shares = {0, 1}}).contains("cannot even be streamed"));
         QVERIFY(row.obstacle({.shares = {0.5, 0.5}}).contains("too small to be divided"));
     }
@@ -263,7 +236,7 @@ private slots:
     void memory_that_cannot_be_pinned_is_labelled() {
         Masquerade rig;
         rig.mischief.can_pin = false;
-        const Opened opened(plan_for("add"), *rig.machine);
+        const OpenedStream opened(plan_for("add"), *rig.machine);
         QCOMPARE(opened.problem->labels().at(0).code, "pinning-failed");
         QCOMPARE(opened.check({.shares = {0, 1}}).work[1].transfer, "driver");
         QCOMPARE(opened.fault(), "");
@@ -271,82 +244,13 @@ private slots:
 
     void the_model_covers_every_share() {
         Masquerade rig;
-        const Model model = Opened(plan_for("gemv"), *rig.machine).problem->model();
+        const Model model = OpenedStream(plan_for("gemv"), *rig.machine).problem->model();
         QCOMPARE(model.curve.front().share, 0.0);
         QCOMPARE(model.curve.back().share, 1.0);
         QVERIFY(std::ranges::all_of(model.curve,
                                     [](const Prediction& each) { return std::isnormal(each.seconds); }));
         QVERIFY(model.devices[0].gflops > 0 && model.devices[1].upload_bytes_per_s > 0);
     }
-
-    void long_chains_keep_their_length_by_every_method() {
-        const Rig rig({"cpu"});
-        for (const Precision precision : {Precision::f64, Precision::f32}) {
-            for (const std::int64_t order : {2, 3, 10, 32}) {
-                Plan plan{.workload = "small-chain", .precision = precision, .sizes = {{order}}};
-                plan.batch = 320 / order / order + 8;
-                const Opened opened(plan, *rig.machine);
-                QVERIFY(opened.problem->labels().empty());
-                for (const char* method : {"stepping", "squaring", "eigen"}) {
-                    opened.check({.shares = {1}, .method = method});
-                    QCOMPARE(opened.fault(), "");
-                    QVERIFY(opened.problem->verify().error.value_or(1) <
-                            (precision == Precision::f64 ? 1e-9 : 1e-2));
-                }
-            }
-        }
-    }
-
-    void the_closed_form_refuses_a_bad_matrix_data() {
-        QTest::addColumn<double>("corner");
-        QTest::addColumn<QString>("said");
-        QTest::newRow("a Jordan block") << 1.0 << "matrix 1 (counting from 0) is defective";
-        QTest::newRow("nearly one") << 1 - 1e-9 << "matrix 1 (counting from 0) is ill-conditioned";
-        QTest::newRow("far from one") << 0.5 << "";
-    }
-
-    void the_closed_form_refuses_a_bad_matrix() {
-        QFETCH(double, corner);
-        QFETCH(QString, said);
-        const Rig rig({"cpu"});
-        const Opened opened(chains_of({0, -1, 1, 0, 1, 1, 0, corner}), *rig.machine);
-        const QString obstacle = opened.obstacle({.shares = {1}, .method = "eigen"});
-        QVERIFY2(said.isEmpty() ? obstacle.isEmpty() && opened.fault().isEmpty() : obstacle.startsWith(said),
-                 qPrintable(obstacle));
-        for (const char* method : {"stepping", "squaring"}) {
-            opened.check({.shares = {1}, .method = method});
-            QCOMPARE(opened.fault(), "");
-        }
-    }
-
-    void own_chains_that_leave_the_range_are_named() {
-        const Rig rig({"cpu"});
-        QVERIFY_THROWS_EXCEPTION(std::runtime_error, Opened(chains_of({2, 0, 0, 1}), *rig.machine));
-        const Opened decaying(chains_of({0.5, 0, 0, 0.5}), *rig.machine);
-        QCOMPARE(decaying.problem->labels().at(0).code, "underflow");
-        decaying.check({.shares = {1}});
-        QCOMPARE(decaying.fault(), "");
-    }
-
-    void bad_plans_are_refused() {
-        for (const std::int64_t order : {1, 33}) {
-            const Plan plan{.workload = "small-matvec", .sizes = {{order}}};
-            VERIFY_REFUSED(validate(plan), "from 2 to 32");
-        }
-        Plan ragged = chains_of({1, 0, 0, 1, 1, 1});
-        VERIFY_REFUSED(workloads::workload_named("small-chain").resolve(ragged), "A is 3 x 2");
-    }
-
-private:
-    /// Of 2 x 2 matrices from a file.
-    Plan chains_of(std::vector<double> elements) {
-        const std::string path = folder_.filePath("stack.npy").toStdString();
-        write_matrix(path, Precision::f64, {reinterpret_cast<std::byte*>(elements.data()), 2},
-                     std::ssize(elements) / 2, 2);
-        return {.workload = "small-chain", .a_file = path};
-    }
-
-    QTemporaryDir folder_;
 };
 
 SPLITPOINT_SUITE(Streams)

@@ -1,25 +1,52 @@
 #include "engine/workloads/small_chain/reference.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace splitpoint::workloads::small_chain {
 namespace {
 
+constexpr int disturbed_chains = 4;
+
+/// The error of the next sum, relative to the magnitudes of its terms. Null for none.
+using Disturbance = std::function<long double()>;
+
 /// `left` is square, and `right` has as many rows.
-Numbers product_of(const Numbers& left, const Numbers& right, std::size_t order) {
+Numbers product_of(const Numbers& left, const Numbers& right, std::size_t order, const Disturbance& disturb) {
     const std::size_t columns = right.size() / order;
     Numbers product(right.size());
     for (std::size_t row = 0; row < order; ++row) {
         for (std::size_t column = 0; column < columns; ++column) {
             long double sum = 0;
+            long double magnitude = 0;
             for (std::size_t inner = 0; inner < order; ++inner) {
-                sum += left[row * order + inner] * right[inner * columns + column];
+                const long double term = left[row * order + inner] * right[inner * columns + column];
+                sum += term;
+                magnitude += std::abs(term);
             }
-            product[row * columns + column] = sum;
+            product[row * columns + column] = disturb ? sum + disturb() * magnitude : sum;
         }
     }
     return product;
+}
+
+ChainEnd follow(const Chain& chain, const Disturbance& disturb) {
+    const std::size_t order = chain.start.size();
+    Numbers square = chain.matrix;
+    Numbers power;
+    for (std::int64_t bits = chain.steps; bits > 0; bits /= 2) {
+        if (bits % 2 == 1) {
+            power = power.empty() ? square : product_of(square, power, order, disturb);
+        }
+        if (bits > 1) {
+            square = product_of(square, square, order, disturb);
+        }
+    }
+    const Numbers end = product_of(power, chain.start, order, disturb);
+    const long double typical = length_of(power) * length_of(chain.start) / std::sqrt(1.0L * order);
+    return {end, std::max(typical, length_of(end))};
 }
 
 } // namespace
@@ -44,18 +71,25 @@ Numbers random_orthogonal(const RandomSequence& random, std::int64_t index, std:
     return matrix;
 }
 
-ChainEnd follow_chain(Numbers matrix, const Numbers& start, std::int64_t steps) {
-    const std::size_t order = start.size();
-    Numbers power;
-    for (std::int64_t bits = steps; bits > 0; bits /= 2) {
-        if (bits % 2 == 1) {
-            power = power.empty() ? matrix : product_of(matrix, power, order);
+ChainEnd end_of(const Chain& chain) {
+    return follow(chain, nullptr);
+}
+
+double sensitivity_of(const Chain& chain, const ChainEnd& end, double roundoff,
+                      const RandomSequence& random) {
+    std::int64_t drawn = 0;
+    const Disturbance disturb = [&] { return std::copysign(roundoff, random[drawn++]); };
+    long double worst = 0;
+    for (int round = 0; round < disturbed_chains; ++round) {
+        Numbers difference = follow(chain, disturb).vector;
+        std::ranges::transform(difference, end.vector, difference.begin(), std::minus{});
+        const long double distance = length_of(difference);
+        if (!std::isfinite(distance)) {
+            return INFINITY;
         }
-        if (bits > 1) {
-            matrix = product_of(matrix, matrix, order);
-        }
+        worst = std::max(worst, distance);
     }
-    return {product_of(power, start, order), length_of(power) * length_of(start) / std::sqrt(1.0L * order)};
+    return end.scale > 0 ? static_cast<double>(worst / end.scale) : 0;
 }
 
 long double length_of(const Numbers& numbers) {

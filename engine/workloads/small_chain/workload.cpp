@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
 
 namespace splitpoint::workloads {
@@ -24,51 +25,52 @@ streaming::Job chain_job(const Plan& plan, std::int64_t order) {
                 {{{.item_elements = order * order}, {.item_elements = order}, {.item_elements = order}}}}};
 }
 
-/// Relative to a chain's scale. An error in an eigenvalue is multiplied by the number of steps, whichever
-/// method makes it. LAPACK's are several roundings large, but always those of f64.
+/// Between the rounding errors that were simulated and those that are allowed.
+constexpr double safety = 16;
+
+/// For an orthogonal matrix. An error in an eigenvalue is multiplied by the number of steps, whichever method
+/// makes it. LAPACK's are several roundings large, but always those of f64.
 double allowed_error(const Plan& plan, std::int64_t order) {
     const double roundoff = streaming::roundoff_of(plan.precision);
     const double each_step = (4 * roundoff + 32 * streaming::roundoff_of(Precision::f64)) * std::sqrt(order);
-    const double orthogonal = each_step * static_cast<double>(plan.chain_steps + order);
-    // Other matrices magnify errors by a factor that is costly to know. Half of the digits must be left.
-    return plan.a_file.empty() ? orthogonal : std::max(orthogonal, std::sqrt(roundoff));
+    return each_step * static_cast<double>(plan.chain_steps + order);
 }
+
+struct Target {
+    ChainEnd end;
+    double allowed = 0;        ///< Error, relative to the end's scale.
+    bool is_sensitive = false; ///< Its matrix magnifies rounding far more than an orthogonal one does.
+};
 
 class ChainProblem final : public streaming::StreamProblem {
 public:
     ChainProblem(const Plan& plan, const Shape& shape, execute::Machine& machine)
         : StreamProblem(plan, shape, machine, chain_job(plan, shape.m)), order_(shape.m),
-          allowed_error_(allowed_error(plan, shape.m)), ends_(plan.batch) {
+          targets_(plan.batch) {
         b_.randomise(1);
         if (!plan.a_file.empty()) {
             read_matrix(plan.a_file, plan.precision, {a_.data(), order_});
         }
-        const RandomSequence random(plan.seed, 0);
         crew_.share_out(plan.batch, [&](schedule::Range part) {
             for (std::int64_t index = part.begin; index < part.end; ++index) {
-                if (plan.a_file.empty()) {
-                    store(random_orthogonal(random, index, order_), index);
-                }
-                ends_[index] =
-                    follow_chain(load(a_, index, order_ * order_), load(b_, index, order_), plan.chain_steps);
+                targets_[index] = target_for(plan, index);
             }
         });
         require_range();
     }
 
     static double verifying_bytes(const Plan& plan, const Shape& shape) {
-        return (sizeof(ChainEnd) + sizeof(long double) * (shape.m + 1.0)) * plan.batch;
+        return (sizeof(Target) + sizeof(long double) * (shape.m + 1.0)) * plan.batch;
     }
 
     Check verify() override {
         const auto judge = [&](const schedule::Range& part, streaming::Tally& tally) {
             for (std::int64_t index = part.begin; index < part.end; ++index) {
-                const ChainEnd& end = ends_[index];
+                const ChainEnd& end = targets_[index].end;
                 Numbers difference = load(c_, index, order_);
                 std::ranges::transform(difference, end.vector, difference.begin(), std::minus{});
-                const long double length = length_of(end.vector);
-                tally.add(index, length_of(difference), length,
-                          allowed_error_ * std::max(length, end.scale) + least_normal());
+                tally.add(index, length_of(difference), length_of(end.vector),
+                          targets_[index].allowed * end.scale + least_normal());
             }
         };
         return streaming::Tally::of(crew_, job().call.count, judge, [](std::int64_t index) {
@@ -78,27 +80,66 @@ public:
 
     std::vector<Warning> labels() const override {
         std::vector<Warning> labels = StreamProblem::labels();
-        if (allowed_error_ > 0.25) {
+        if (const auto index = first_with([](const Target& each) { return each.is_sensitive; })) {
+            labels.push_back({"ill-conditioned",
+                              fmt::format("Matrix {} magnifies rounding, so every method loses digits, and "
+                                          "squaring the most. Compare their errors beside their times.",
+                                          *index)});
+        }
+        if (first_with([](const Target& each) { return each.allowed > 0.25; })) {
             labels.push_back(
                 {"weakly-verified",
                  "Over so many steps rounding could be as large as the result, so its check says "
                  "little. Look at the error, or use f64 or fewer steps."});
         }
-        const auto decays = [&](const ChainEnd& end) { return length_of(end.vector) < least_normal(); };
-        if (const auto end = std::ranges::find_if(ends_, decays); end != ends_.end()) {
+        const auto decays = [&](const Target& each) { return length_of(each.end.vector) < least_normal(); };
+        if (const auto index = first_with(decays)) {
             labels.push_back({"underflow", fmt::format("The chain of matrix {} decays to zero or to denormal "
                                                        "numbers, which a CPU may be far slower on. Scale the "
                                                        "matrix, or use fewer steps.",
-                                                       end - ends_.begin())});
+                                                       *index)});
         }
         return labels;
     }
 
 private:
-    Operation operation_of(const std::string& method) const override {
-        return method == "squaring" ? Operation::squaring
-               : method == "eigen"  ? Operation::eigen
-                                    : Operation::stepping;
+    streaming::Job job_by(const std::string& method) const override {
+        streaming::Job own = job();
+        if (method == "squaring") {
+            const auto steps = static_cast<std::uint64_t>(own.call.steps);
+            const double squarings = static_cast<double>(std::bit_width(steps)) - 1;
+            own.call.operation = Operation::squaring;
+            own.performed = (squarings * order_ + std::popcount(steps)) / steps;
+        } else if (method == "eigen") {
+            own.call.operation = Operation::eigen;
+            own.performed = 0;
+        }
+        return own;
+    }
+
+    /// Fills in matrix `index`, unless it is the user's, and finds where its chain must end.
+    Target target_for(const Plan& plan, std::int64_t index) {
+        const bool is_given = !plan.a_file.empty();
+        if (!is_given) {
+            store(random_orthogonal(RandomSequence(plan.seed, 0), index, order_), index);
+        }
+        const Chain chain{load(a_, index, order_ * order_), load(b_, index, order_), plan.chain_steps};
+        Target target{end_of(chain), allowed_error(plan, order_)};
+        if (is_given) {
+            const double roundoff = streaming::roundoff_of(plan.precision);
+            const double expected = sensitivity_of(chain, target.end, roundoff, RandomSequence(plan.seed, 2));
+            // The closed form rounds elements that products leave exactly zero, so it needs some room always.
+            target.allowed = std::max(target.allowed, std::sqrt(roundoff));
+            target.is_sensitive = expected > target.allowed;
+            target.allowed = std::max(target.allowed, safety * expected);
+        }
+        return target;
+    }
+
+    /// The first chain that is so, if any.
+    std::optional<std::int64_t> first_with(const std::function<bool(const Target&)>& property) const {
+        const auto found = std::ranges::find_if(targets_, property);
+        return found == targets_.end() ? std::nullopt : std::optional(found - targets_.begin());
     }
 
     bool is_wide() const { return job().call.precision == Precision::f64; }
@@ -118,18 +159,18 @@ private:
 
     void require_range() const {
         const long double largest = is_wide() ? 0x1p1023 : 0x1p127;
-        const auto end =
-            std::ranges::find_if_not(ends_, [&](const ChainEnd& each) { return each.scale < largest; });
-        if (end != ends_.end()) {
+        const auto overflows = [&](const Target& each) {
+            return !std::isfinite(each.end.scale) || each.end.scale >= largest;
+        };
+        if (const auto index = first_with(overflows)) {
             throw std::runtime_error(fmt::format(
-                "the chain of matrix {} overflows {} within {} steps; scale it, or use fewer steps",
-                end - ends_.begin(), name_of(job().call.precision), job().call.steps));
+                "the chain of matrix {} overflows {} within {} steps; scale it, or use fewer steps", *index,
+                name_of(job().call.precision), job().call.steps));
         }
     }
 
     std::int64_t order_;
-    double allowed_error_;
-    std::vector<ChainEnd> ends_;
+    std::vector<Target> targets_;
 };
 
 /// The user's matrices lie one under the other in one file, which sets the size and the batch.

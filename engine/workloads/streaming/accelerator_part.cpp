@@ -38,9 +38,10 @@ public:
         if (stagers_ > 0) {
             const std::int64_t each = job_.bytes_of({0, ring_.piece}) / stagers_;
             station_.stager().configure(stagers_, std::max<std::int64_t>(each, 256 << 10));
-            flow_ = make_staged_flow(station_, ring_.slots, traced_pieces);
+            flow_ = make_staged_flow(station_, ring_.slot_count, traced_pieces);
         } else {
-            flow_ = make_queued_flow(station_, is_resident() && duty_.feed ? 2 : ring_.slots, traced_pieces);
+            flow_ =
+                make_queued_flow(station_, is_resident() && duty_.feed ? 2 : ring_.slot_count, traced_pieces);
         }
     }
 
@@ -119,7 +120,7 @@ private:
                                              {station_.buffer(Operand::c)},
                                              station_.scratch()};
         variant_ = post_.variant_for(first, places);
-        if (job_.call.baseline && ring_.slots == 1 && purpose_ != Purpose::check &&
+        if (job_.call.baseline && ring_.slot_count == 1 && purpose_ != Purpose::check &&
             held_bytes != known_bytes_) {
             // A graph holds addresses, and must not be built again on the baseline's time.
             post_.accelerator->enqueue(lane(), first, variant_, places);
@@ -166,9 +167,10 @@ private:
     Piece piece_for(const Range& units) {
         const std::int64_t index = pieces_++;
         const auto place = [&](Operand operand) {
-            return is_resident() ? resident_place(operand, units)
-                                 : kernels::DeviceMatrix{station_.buffer(operand),
-                                                         index % ring_.slots * ring_.slot_elements[operand]};
+            return is_resident()
+                       ? resident_place(operand, units)
+                       : kernels::DeviceMatrix{station_.buffer(operand),
+                                               index % ring_.slot_count * ring_.slot_elements[operand]};
         };
         const kernels::DeviceOperands places{place(Operand::a), place(Operand::b), place(Operand::c),
                                              station_.scratch()};
@@ -176,7 +178,7 @@ private:
                         [this, places, call = job_.call_for(units)](kernels::Queue& queue) {
                             post_.accelerator->enqueue(queue, call, variant_, places);
                         },
-                    .flops = job_.flops * job_.share_of(units.size())};
+                    .flops = job_.flops_performed(units)};
         if (is_resident()) {
             return piece;
         }
@@ -199,8 +201,8 @@ private:
     Ring ring_;
     int stagers_;
     int variant_ = 0;
-    std::int64_t known_bytes_ =
-        0; ///< What the station held at the last execution. It changes when a buffer does.
+    /// What the station held at the last execution. It changes when a buffer does.
+    std::int64_t known_bytes_ = 0;
     Purpose purpose_ = Purpose::sample;
     std::int64_t pieces_ = 0;
     std::vector<Range> claims_;

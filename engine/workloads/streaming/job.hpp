@@ -28,11 +28,13 @@ struct Strand {
 struct Job {
     kernels::StreamCall call;
     schedule::PerOperand<Strand> strands;
-    double flops = 0;
+    double flops = 0;     ///< As rates count them, whatever the method.
+    double performed = 1; ///< The fraction of those that this method really does; 0 if that is unknown.
 
     Range units() const { return {0, call.count}; }
     std::int64_t element_bytes() const { return kernels::element_bytes(call.precision); }
     double share_of(std::int64_t units) const { return static_cast<double>(units) / call.count; }
+    double flops_performed(const Range& units) const { return flops * performed * share_of(units.size()); }
 
     kernels::StreamCall call_for(const Range& units) const;
     std::span<std::byte> memory_of(Operand operand, const Range& units) const;
@@ -41,8 +43,8 @@ struct Job {
     std::int64_t bytes_of(const Range& units) const;
 };
 
-/// A range for each device, in their order. Throws Unsuitable if a share is too small to get a unit, as one
-/// device's time would then pass for that of a split.
+/// A range for each device, in their order. Any share above zero gets a unit, or one device's time would
+/// pass for that of a split. Throws Unsuitable if there are too few units for that.
 std::vector<Range> divide_units(std::int64_t units, std::span<const double> shares);
 
 } // namespace splitpoint::workloads::streaming

@@ -11,13 +11,21 @@ HostArray array_for(const Plan& plan, execute::Machine& machine, const Job& job,
     return {machine, plan, job.strands[operand].elements_of(job.units()).size()};
 }
 
+std::optional<std::string> first_to_split(const Plan& plan) {
+    for (const std::string& name : plan.methods) {
+        if (const Method* method = find_method(plan, name); method != nullptr && !method->cpu_only) {
+            return name;
+        }
+    }
+    return plan.methods.empty() ? std::optional<std::string>("") : std::nullopt;
+}
+
 } // namespace
 
 StreamProblem::StreamProblem(const Plan& plan, const Shape& shape, execute::Machine& machine, const Job& job)
     : crew_(machine.helpers()), a_(array_for(plan, machine, job, Operand::a)),
       b_(array_for(plan, machine, job, Operand::b)), c_(array_for(plan, machine, job, Operand::c)), job_(job),
-      modelled_method_(plan.methods.empty() ? "" : plan.methods.front()),
-      dispatcher_(plan, machine, [this] { c_.poison(); }) {
+      modelled_method_(first_to_split(plan)), dispatcher_(plan, machine, [this] { c_.poison(); }) {
     job_.call.precision = plan.precision;
     job_.flops = flops_of(plan, shape);
     job_.strands[Operand::a].data = a_.data();
@@ -40,13 +48,10 @@ std::vector<Warning> StreamProblem::labels() const {
 }
 
 Model StreamProblem::model() {
-    return dispatcher_.model(job_by(modelled_method_));
-}
-
-Job StreamProblem::job_by(const std::string& method) const {
-    Job job = job_;
-    job.call.operation = operation_of(method);
-    return job;
+    if (!modelled_method_) {
+        throw Unsuitable("this method runs on the CPU alone");
+    }
+    return dispatcher_.model(job_by(*modelled_method_));
 }
 
 void Tally::add(std::int64_t unit, long double difference, long double expected, long double tolerance) {

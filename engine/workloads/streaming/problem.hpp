@@ -21,9 +21,8 @@ public:
     const Job& job() const { return job_; }
 
 protected:
-    virtual kernels::Operation operation_of(const std::string& /*method*/) const {
-        return job_.call.operation;
-    }
+    /// The empty name is that of the first method, which baselines follow too.
+    virtual Job job_by(const std::string& /*method*/) const { return job_; }
 
     execute::Crew& crew_;
     HostArray a_;
@@ -31,10 +30,8 @@ protected:
     HostArray c_;
 
 private:
-    Job job_by(const std::string& method) const;
-
     Job job_;
-    std::string modelled_method_;
+    std::optional<std::string> modelled_method_; ///< Nothing if the plan has none that can be split.
     Dispatcher dispatcher_;
 };
 

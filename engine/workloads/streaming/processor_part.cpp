@@ -57,9 +57,8 @@ private:
         const double start_s = execute::now_s();
         const auto refused = kit_.run(job_.call_for(units),
                                       {start_of(Operand::a), start_of(Operand::b), start_of(Operand::c)});
-        spans_.push_back({.start_s = start_s,
-                          .end_s = execute::now_s(),
-                          .amount = job_.flops * job_.share_of(units.size())});
+        spans_.push_back(
+            {.start_s = start_s, .end_s = execute::now_s(), .amount = job_.flops_performed(units)});
         done_ += units.size();
         if (refused) {
             refused_ = {units.begin + refused->unit, refused->condition};

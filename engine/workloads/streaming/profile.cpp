@@ -198,7 +198,7 @@ DeviceCost Profile::summary() const {
         }
         return busy_s > 0 ? amount / busy_s : 0;
     };
-    return {std::max(rate(Activity::compute) / 1e9, cost.gflops), rate(Activity::upload),
+    return {std::max(rate(Activity::compute) / job_.performed / 1e9, cost.gflops), rate(Activity::upload),
             rate(Activity::download), cost.fixed_s};
 }
 

@@ -13,7 +13,7 @@ constexpr std::int64_t slot_alignment = 256;
 void set_buffer(Ring& ring, const Job& job, Operand operand, std::int64_t elements, bool shared) {
     const std::int64_t bytes = schedule::round_up(elements * job.element_bytes(), slot_alignment);
     ring.slot_elements[operand] = shared ? 0 : bytes / job.element_bytes();
-    ring.footprint.layout.bytes[operand] = shared ? bytes : bytes * ring.slots;
+    ring.footprint.layout.bytes[operand] = shared ? bytes : bytes * ring.slot_count;
     if (operand == Operand::c && job.call.baseline && job.call.steps > 0) {
         ring.footprint.scratch_bytes = bytes;
     }
@@ -29,8 +29,8 @@ Ring whole_ring(const Job& job, const Range& units) {
     return ring;
 }
 
-Ring ring_of(const Job& job, std::int64_t piece, int slots) {
-    Ring ring{.piece = piece, .slots = slots};
+Ring ring_of(const Job& job, std::int64_t piece, int slot_count) {
+    Ring ring{.piece = piece, .slot_count = slot_count};
     for (const Operand operand : schedule::all_operands) {
         const Strand& strand = job.strands[operand];
         // A piece touches the most items when it begins with the last unit of one.

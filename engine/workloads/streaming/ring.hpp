@@ -11,7 +11,7 @@ namespace splitpoint::workloads::streaming {
 /// one goes up and another down while a third is computed.
 struct Ring {
     std::int64_t piece = 1; ///< The most units in a slot.
-    int slots = 1;
+    int slot_count = 1;
     schedule::PerOperand<std::int64_t> slot_elements; ///< 0 for an operand that all pieces share.
     execute::Footprint footprint;
 };
@@ -20,7 +20,7 @@ struct Ring {
 Ring whole_ring(const Job& job, const Range& units);
 
 /// Slots for pieces of `piece` units from anywhere in the job.
-Ring ring_of(const Job& job, std::int64_t piece, int slots);
+Ring ring_of(const Job& job, std::int64_t piece, int slot_count);
 
 /// The ring that overlaps best among those that `admits` lets pass, if any. Larger pieces have fewer gaps
 /// between them, and leave more at both ends that nothing overlaps: `gap_bytes` could have moved in one gap.

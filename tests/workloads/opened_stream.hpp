@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/workloads/streaming/problem.hpp"
+
+#include <QString>
+
+namespace splitpoint::testing {
+
+/// The first size of a plan for a streaming workload, with its operands laid open.
+struct OpenedStream {
+    OpenedStream(Plan plan, execute::Machine& machine) {
+        const workloads::Workload& workload = workloads::workload_named(plan.workload);
+        if (workload.resolve != nullptr) {
+            workload.resolve(plan);
+        }
+        problem = workload.make_problem(plan, plan.sizes.front(), machine);
+    }
+
+    const workloads::streaming::Job& job() const {
+        return static_cast<const workloads::streaming::StreamProblem&>(*problem).job();
+    }
+    QString fault() const { return QString::fromStdString(problem->verify().fault.value_or("")); }
+    execute::Execution check(const Setting& setting) const {
+        return problem->prepare(setting)->execute(execute::Purpose::check);
+    }
+
+    /// The message with which a setting is skipped.
+    QString obstacle(const Setting& setting) const {
+        try {
+            check(setting);
+            return {};
+        } catch (const workloads::Unsuitable& error) {
+            return error.what();
+        }
+    }
+
+    std::unique_ptr<workloads::Problem> problem;
+};
+
+} // namespace splitpoint::testing
