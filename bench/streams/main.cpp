@@ -54,6 +54,11 @@ bool has_gpu(const Lab& lab) {
     return !accelerator_of(lab).shares_cpu_cores;
 }
 
+/// A GPU's target says nothing of a device on the CPU's cores.
+void print_ratio(const Lab& lab, double ratio, std::string (*judge)(double, double), double target) {
+    fmt::print("{}\n", has_gpu(lab) ? judge(ratio, target) : fmt::format("{:.2f}x", ratio));
+}
+
 /// Times two things in turn, and returns how many times faster the first is.
 double race(const char* name, const Timer& ours, const char* rival_name, const Timer& rival) {
     const auto [ours_s, rival_s] = in_turn(ours, rival);
@@ -83,7 +88,7 @@ void gemv_split(Lab& lab) {
                stand.machine().threads(), lab.device(), format_seconds(accelerator_s), 100 * best.shares[1]);
     const double gain =
         race("split", stand.timer(best), "the better device", singles.at(cpu_s < accelerator_s ? 0 : 1));
-    fmt::print("{}\n", at_least(gain, 1.3));
+    print_ratio(lab, gain, at_least, 1.3);
 }
 
 void resident_matvec(Lab& lab) {
@@ -110,7 +115,7 @@ void resident_matvec(Lab& lab) {
         queue.finish();
         return execute::now_s() - start_s;
     };
-    fmt::print("{}\n", at_most(1 / race("ours", ours, "copying the same bytes", copy), 1.15));
+    print_ratio(lab, 1 / race("ours", ours, "copying the same bytes", copy), at_most, 1.15);
 }
 
 void cpu_matvec(Lab& lab) {
@@ -125,9 +130,8 @@ void cpu_matvec(Lab& lab) {
 
 void chains(Lab& lab, const std::string& device) {
     Plan plan{.workload = "small-chain", .sizes = {{10}}, .devices = {device}};
-    plan.chain_steps = has_gpu(lab) ? plan.chain_steps : 10'000;
-    Stand stand(lab, plan);
     const bool on_cpu = device == "cpu";
+    Stand stand(lab, plan);
     fmt::print("\n== small-chain, {} x {} steps of order 10, on {}\n", plan.batch, plan.chain_steps,
                on_cpu ? fmt::format("{} CPU threads", stand.machine().threads()) : device);
     for (const std::string method : {"stepping", "squaring", "eigen"}) {
@@ -151,7 +155,8 @@ void chains(Lab& lab, const std::string& device) {
 bool print_all(Lab& lab) {
     fmt::print("cpu: {}\n{}: {}\n", lab.hardware().cpu.model, lab.device(), accelerator_of(lab).name);
     if (!has_gpu(lab)) {
-        fmt::print("It shares the CPU's cores, so sizes are smaller, and only the CPU's target applies.\n");
+        fmt::print(
+            "It shares the CPU's cores, so two sizes are smaller, and only the CPU's target applies.\n");
     }
     const std::array<std::function<void(Lab&)>, 5> sections{gemv_split, resident_matvec,
                                                             [](Lab& own) { chains(own, own.device()); },
@@ -173,9 +178,8 @@ bool print_all(Lab& lab) {
 
 int main(int argc, char** argv) {
     if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-        std::fputs("Usage: bench-streams [DEVICE]\nPrints the ratios of gemv, small-matvec and small-chain "
-                   "in f64, with "
-                   "their targets.\n",
+        std::fputs("Usage: bench-streams [DEVICE]\n"
+                   "Prints the ratios of gemv, small-matvec and small-chain in f64, with their targets.\n",
                    stderr);
         return 2;
     }
