@@ -134,7 +134,7 @@ private:
     /// The plan's next device of the same kind, round the list. Every pair would take too long on many GPUs.
     [[nodiscard]] std::optional<std::string> peer_of(const DeviceInfo& info) const {
         std::vector<std::string> ids = admitted_.plan.devices;
-        std::ranges::rotate(ids, std::ranges::find(ids, info.id));
+        std::rotate(ids.begin(), std::ranges::find(ids, info.id), ids.end());
         for (const std::string& id : ids) {
             const auto other = std::ranges::find(admitted_.hardware.devices, id, &DeviceInfo::id);
             if (id != info.id && backend_of(id) == backend_of(info.id) &&

@@ -34,7 +34,7 @@ void load_tile(const std::uint32_t* words) {
 
 template <int tile>
 void store_sums(std::uint32_t* sums) {
-    std::uint32_t* corner = sums + tile / 2 * 2 * tile_words + tile % 2 * tile_side;
+    std::uint32_t* corner = sums + tile / 2 * (2 * tile_words) + tile % 2 * tile_side;
     asm volatile("tilestored %%tmm%c2, (%0,%1,1)" ::"r"(corner), "r"(8 * tile_side), "i"(tile) : "memory");
 }
 
