@@ -148,6 +148,9 @@ void run_benchmark(bool with_clpeak) {
     for (const DeviceInfo& info : hardware.devices) {
         fmt::print("{}: {}\n", info.id, info.name);
     }
+    for (const Warning& warning : run.warnings) {
+        fmt::print("Warning: {}\n", warning.message);
+    }
     fmt::print("\n");
     print_time(fmt::format("The default set, {} figures", run.probes.size()), default_s, 30);
     time_stop(prober);
