@@ -86,9 +86,9 @@ std::vector<Duty> duties_of(const Job& job, std::span<const double> shares) {
 Dispatcher::Dispatcher(const Plan& plan, execute::Machine& machine, std::function<void()> poison)
     : machine_(machine), poison_(std::move(poison)), resident_(plan.memory == MemoryMode::resident),
       longest_calibration_s_(plan.goal == Goal::sweep ? 0.02 : 0.006) {
-    for (std::size_t device = 0; device < machine.size(); ++device) {
-        if (const auto& station = machine[device].station) {
-            station->release_buffers();
+    for (const execute::Unit& unit : machine) {
+        if (unit.station) {
+            unit.station->release_buffers();
         }
     }
 }
