@@ -13,7 +13,6 @@ namespace splitpoint::analysis {
 namespace {
 
 std::optional<double> median_error(const Run& run, const std::map<Shape, const Model*>& models) {
-
     std::vector<double> errors;
     for (const Point& point : run.points) {
         const Setting& setting = point.setting;

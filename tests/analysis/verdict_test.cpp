@@ -23,6 +23,21 @@ private slots:
         QVERIFY(text_of(verdict.detail).contains("not confirmed"));
     }
 
+    void the_best_method_is_named_and_set_against_the_others() {
+        Run run{.status = RunStatus::done, .plan = {.workload = "small-chain", .devices = {"cpu", "cuda:0"}}};
+        const auto add = [&](const char* method, double share, double seconds) {
+            add_point(run, {.shape = {10}, .shares = {1 - share, share}, .method = method},
+                      samples_around(seconds));
+        };
+        add("stepping", 0, 8);
+        add("stepping", 1, 4);
+        add("squaring", 0, 1);
+        const Verdict verdict = judged(run);
+        QCOMPARE(text_of(verdict.sentence), "Do not split: use the CPU alone with repeated squaring, 4.0x "
+                                            "faster than the GPU alone with stepping");
+        QVERIFY(text_of(verdict.detail).contains("the GPU alone with stepping takes 4.00 s"));
+    }
+
     void the_tied_range_does_not_span_a_tooth() {
         const Verdict verdict = judged(sweep_run({2, 1.002, 1.5, 1, 2}));
         QVERIFY(verdict.tied == (Interval{0.75, 0.75}));

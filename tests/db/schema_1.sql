@@ -37,9 +37,11 @@ CREATE TABLE run_details (
     run      INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
     plan     TEXT NOT NULL,
     hardware TEXT,
-    warnings TEXT NOT NULL
+    warnings TEXT NOT NULL,
+    via      TEXT,                 -- the command prefix that started its worker, if that was remote
+    folder   TEXT                  -- where the worker lay there
 );
-INSERT INTO run_details VALUES(1,'{"name":"","goal":"sweep","workload":"gemm","precision":"f64","sizes":[{"m":1024,"n":1024,"k":1024}],"devices":["cpu","cuda:0"],"strategy":["static"],"steps":4,"shares":[],"chunks":[16,64,256,1024],"launch_order":["listed"],"memory":"pinned","device_memory":0,"threads":15,"samples":0,"tolerance":0.02,"budget":10.0,"seed":1,"reuse":false,"transpose_a":false,"transpose_b":false,"alpha":1.0,"beta":0.0,"lda":0,"ldb":0,"ldc":0,"a":"","b":"","output":""}','{"host":"gpubox","system":"Linux 6.1","cpu":{"model":"Test CPU","physical_cores":16,"logical_cores":0,"usable_cores":0,"numa_nodes":0,"caches":[{"name":"L2","bytes":2097152,"count":16}],"instruction_sets":[],"memory_bytes":0},"devices":[{"id":"cpu","name":"Test CPU","memory_bytes":0,"driver":"","library":"","kernel":"SkylakeX","link":"","pci_address":"","compute_units":0,"clock_mhz":0,"shares_cpu_cores":false,"unsupported":{},"peak_gflops":{}},{"id":"cuda:0","name":"Test GPU","memory_bytes":0,"driver":"580.65","library":"","kernel":"","link":"","pci_address":"","compute_units":0,"clock_mhz":0,"shares_cpu_cores":false,"unsupported":{},"peak_gflops":{}}],"unavailable":[],"default_devices":[],"warnings":[]}','[{"code":"noise","message":"Times vary."}]');
+INSERT INTO run_details VALUES(1,'{"name":"","goal":"sweep","workload":"gemm","precision":"f64","sizes":[{"m":1024,"n":1024,"k":1024}],"devices":["cpu","cuda:0"],"strategy":["static"],"steps":4,"shares":[],"chunks":[16,64,256,1024],"launch_order":["listed"],"memory":"pinned","device_memory":0,"threads":15,"samples":0,"tolerance":0.02,"budget":10.0,"seed":1,"reuse":false,"transpose_a":false,"transpose_b":false,"alpha":1.0,"beta":0.0,"lda":0,"ldb":0,"ldc":0,"a":"","b":"","output":""}','{"host":"gpubox","system":"Linux 6.1","cpu":{"model":"Test CPU","physical_cores":16,"logical_cores":0,"usable_cores":0,"numa_nodes":0,"caches":[{"name":"L2","bytes":2097152,"count":16}],"instruction_sets":[],"memory_bytes":0},"devices":[{"id":"cpu","name":"Test CPU","memory_bytes":0,"driver":"","library":"","kernel":"SkylakeX","link":"","pci_address":"","compute_units":0,"clock_mhz":0,"shares_cpu_cores":false,"unsupported":{},"peak_gflops":{}},{"id":"cuda:0","name":"Test GPU","memory_bytes":0,"driver":"580.65","library":"","kernel":"","link":"","pci_address":"","compute_units":0,"clock_mhz":0,"shares_cpu_cores":false,"unsupported":{},"peak_gflops":{}}],"unavailable":[],"default_devices":[],"warnings":[]}','[{"code":"noise","message":"Times vary."}]',NULL,NULL);
 CREATE TABLE points (
     run             INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     id              INTEGER NOT NULL,
@@ -74,6 +76,14 @@ CREATE TABLE studies (
     PRIMARY KEY (run, m, n, k)
 );
 INSERT INTO studies VALUES(1,1024,1024,1024,'{"m":1024,"n":1024,"k":1024,"model":{"devices":[{"gflops":54.0,"upload_bytes_per_s":0.0,"download_bytes_per_s":0.0,"fixed_s":0.0},{"gflops":150.0,"upload_bytes_per_s":0.0,"download_bytes_per_s":0.0,"fixed_s":0.0}],"curve":[{"share":0.0,"seconds":0.04},{"share":1.0,"seconds":0.015}]}}');
+CREATE TABLE probes (
+    run    INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    device TEXT NOT NULL,
+    name   TEXT NOT NULL,
+    status TEXT NOT NULL,
+    json   TEXT NOT NULL,
+    PRIMARY KEY (run, device, name)
+);
 DELETE FROM sqlite_sequence;
 INSERT INTO sqlite_sequence VALUES('runs',1);
 CREATE INDEX running_runs ON runs (id) WHERE status = 'running';

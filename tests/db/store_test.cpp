@@ -35,6 +35,23 @@ class StoreTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void probes_keep_their_order_and_a_later_one_replaces_its_namesake() {
+        const Scratch scratch;
+        db::Store store(scratch.path());
+        const ProbeResult failed{.device = "cpu", .name = "a", .status = PointStatus::failed};
+        const ProbeResult measured{.device = "cpu", .name = "z", .value = 2, .unit = "GB/s"};
+        auto recording = store.begin({.goal = Goal::probe}, {}, "", Remote{"ssh it's", "~/there"});
+        recording.save({.probes = {{.device = "cpu", .name = "z", .value = 1}, failed}});
+        recording.save({.probes = {measured}});
+        const Run run = store.load(recording.id());
+        QVERIFY(run.probes == (std::vector{measured, failed}));
+        QVERIFY(run.remote == (Remote{"ssh it's", "~/there"}));
+        const db::RunSummary summary = store.list().at(0);
+        QCOMPARE(summary.workload, db::probe_workload);
+        QCOMPARE(summary.points, 2);
+        QCOMPARE(summary.bad_points, 1);
+    }
+
     void the_path_comes_from_the_option_then_the_variable_then_xdg() {
         const auto data = qgetenv("XDG_DATA_HOME").toStdString();
         QCOMPARE(db::database_path().string(), data + "/splitpoint/runs.db");

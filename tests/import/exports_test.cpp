@@ -1,5 +1,7 @@
 #include "engine/formats/export.hpp"
 #include "engine/import/import.hpp"
+#include "engine/plan/expand.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "tests/analysis/made_runs.hpp"
 #include "tests/support/suite.hpp"
 
@@ -33,6 +35,22 @@ class ExportsTest : public QObject {
     }
 
 private slots:
+    void a_csv_brings_back_the_settings_of_every_workload() {
+        for (const WorkloadKind& kind : workload_kinds()) {
+            Run run{.uid = "0f3a", .plan = {.workload = kind.name, .devices = {"cpu", "cuda:0"}}};
+            run.plan.sizes = {cube_of(8)};
+            run.plan.batch = takes_option(kind, "batch") ? 7 : run.plan.batch;
+            run.plan.extents = takes_option(kind, "extents") ? "b=2,k=3" : "";
+            run.plan = fitted(run.plan);
+            Setting setting = variants_for(run.plan, run.plan.sizes[0]).front();
+            setting.shares = {0.25, 0.75};
+            add_point(run, setting, samples_around(1));
+            const Run back = reread(formats::points_csv(run));
+            QVERIFY2(back.points.at(0).setting == setting, kind.name.c_str());
+            QCOMPARE(flops_of(back.plan, setting.shape), flops_of(run.plan, setting.shape));
+        }
+    }
+
     void json_brings_a_run_back_whole() {
         Run run = measured_run();
         const Run back = reread("\xef\xbb\xbf" + formats::run_json(run));

@@ -12,7 +12,7 @@ public:
     SimulatedProblem(SimulatedRun& world, const Shape& shape)
         : world_(world), shape_(shape), generator_(world.plan.seed) {}
 
-    double flops() const override { return gemm_flops(shape_); }
+    double flops() const override { return 2 * volume(shape_); }
     std::vector<Warning> labels() const override { return {}; }
     Reuse measure_reuse() override { throw workloads::Unsuitable("it is imaginary"); }
     void write_result(const std::string& /*path*/) override {}
@@ -83,7 +83,7 @@ Run SimulatedRun::run() {
             progress.push_back(*step);
         }
     };
-    measure::Context context{plan, gauges, [&] { return now_s; }, collect};
+    measure::Context context{plan, gauges, [&] { return now_s; }, collect, 0, skip};
     const auto make_problem = [&](const Shape& shape) {
         if (shape.m == unallocatable_m) {
             throw std::runtime_error("out of host memory");

@@ -25,6 +25,7 @@ struct SimulatedRun {
     double tracing_s = 0;    ///< Added to a traced execution.
     double wrong_share = -1; ///< Its result fails the check.
     std::int64_t unallocatable_m = 0;
+    std::vector<Setting> skip;
 
     double now_s = 0;
     std::vector<double> sampled_shares;

@@ -131,6 +131,20 @@ private slots:
         QVERIFY(has_code(world.run().warnings, "shared-cores"));
     }
 
+    void settings_that_a_run_has_are_not_measured_again() {
+        SimulatedRun whole;
+        whole.plan.sizes.push_back({500, 500, 500});
+        const Run run = whole.run();
+        SimulatedRun rest{.plan = whole.plan, .unallocatable_m = 1000};
+        for (const Point& point : std::span(run.points).first(8)) {
+            rest.skip.push_back(point.setting);
+        }
+        const Run added = rest.run();
+        QCOMPARE(added.points.size(), 2);
+        QVERIFY(added.points[0].setting == run.points[8].setting);
+        QVERIFY(added.points[1].setting == run.points[9].setting);
+    }
+
     void time_left_is_about_right() {
         SimulatedRun world;
         world.plan.samples = 20;

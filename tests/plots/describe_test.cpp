@@ -245,6 +245,27 @@ private slots:
         QCOMPARE(chart.rules.at(0).x, 2.0);
     }
 
+    void methods_have_a_curve_each_and_block_sizes_their_fastest_share() {
+        Run run = empty_run();
+        run.plan.workload = "lu";
+        run.plan.blocks = {64, 128};
+        for (const auto& [block, share, seconds] : std::vector<std::tuple<int, double, double>>{
+                 {64, 0, 0.4}, {64, 1, 0.3}, {128, 0, 0.2}, {128, 1, 0.5}}) {
+            Point& point = add_point(run, 512, share, seconds);
+            point.setting.shape = {512};
+            point.setting.method = "cpu-panels";
+            point.setting.block = block;
+        }
+        QCOMPARE(default_view({&run}), View::blocks);
+        const Chart blocks = describe({&run}, {.view = View::blocks});
+        QCOMPARE(blocks.series.at(0).samples.size(), 2);
+        QCOMPARE(blocks.series[0].samples[0].y.value_or(0), 0.3);
+        QCOMPARE(blocks.series[0].samples[1].y.value_or(0), 0.2);
+        const std::vector<Series> curves = with_role(describe({&run}, {}), Role::measured);
+        QCOMPARE(curves.size(), 2);
+        QVERIFY(curves[0].style.colour != curves[1].style.colour);
+    }
+
     void every_view_of_a_run_without_times_has_finite_axes() {
         Run run = sample_run();
         run.points.erase(run.points.begin(), run.points.end() - 1);

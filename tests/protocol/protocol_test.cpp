@@ -44,6 +44,15 @@ Plan full_plan() {
             11,
             12,
             13,
+            14,
+            15,
+            16,
+            "ij,j->i",
+            "i=3",
+            {"squaring"},
+            {64, 96},
+            {"latency"},
+            2.5,
             "/data/a.npy",
             "/other/b.mtx",
             "/data/c.npy"};
@@ -76,7 +85,7 @@ Point full_point() {
     const DeviceWork work{0.25, 0.5, Precision::f32, 3,      "staged", 1LL << 40, 5,
                           6,    7,   true,           1755.0, 350.5,    2.25};
     return {4,
-            {{3, 2, 1}, Strategy::dynamic, {0.25, 0.75}, 64, LaunchOrder::reversed, "series"},
+            {{3, 2, 1}, Strategy::dynamic, {0.25, 0.75}, 64, LaunchOrder::reversed, "series", "stepping", 32},
             PointStatus::wrong,
             "two\nlines",
             Timing{0.1, Interval{0.09, 0.3}, 3, 1e-7},
@@ -94,6 +103,22 @@ Study full_study() {
     return {{3, 2, 1}, Model{{{1, 2, 3, 4}}, {{0, 2}, {1, 0.5}}}, Reuse{1, 0.5, {{2, 0.75}}, 0.25, 3.0}};
 }
 
+ProbeResult full_probe() {
+    return {"cuda:1",
+            "latency",
+            PointStatus::ok,
+            "how",
+            2.0,
+            "ns",
+            1.5,
+            2.5,
+            {1.5, 2.5},
+            1.0,
+            1755.0,
+            350.5,
+            {{"chase", "B", "ns", {{1, 2}, {3, 4}}}}};
+}
+
 } // namespace
 
 class ProtocolTest : public QObject {
@@ -105,12 +130,12 @@ private slots:
                  event::Detected{full_hardware()}, event::Refused{"no"},
                  event::Started{"1.2", full_hardware(), full_plan()}, event::Progress{0.5, 3.0, "busy"},
                  event::Progress{}, full_point(), Point{}, full_study(), Study{}, Warning{"noise", "text"},
-                 event::Finished{}, event::Finished{"lost"}}) {
+                 event::Finished{}, event::Finished{"lost"}, full_probe()}) {
             const std::string line = protocol::encode(event);
             QCOMPARE(line.find('\n'), line.size() - 1);
             QVERIFY2(protocol::decode_event(line) == event, line.c_str());
         }
-        for (const Request& request : {Request{}, Request{full_plan(), 17}}) {
+        for (const Request& request : {Request{}, Request{full_plan(), 17, {full_point().setting}, 2}}) {
             QVERIFY(protocol::decode_request(protocol::encode(request)) == request);
         }
     }
@@ -129,13 +154,21 @@ private slots:
                       full_hardware(),
                       {{"drift", "text"}},
                       {full_point()},
-                      {full_study()}};
+                      {full_study()},
+                      {full_probe()}};
         QVERIFY(from_json_text<Run>(to_json_text(run)) == run);
     }
 
+    void no_file_carries_a_command_prefix() {
+        QVERIFY(!QByteArray::fromStdString(to_json_text(Run{.remote = Remote{"ssh box", "there"}}))
+                     .contains("box"));
+        QVERIFY(!from_json_text<Run>(R"({"via":"ssh box","remote":{"via":"ssh box"}})").remote);
+    }
+
     void the_lines_of_version_1_stay_as_they_are() {
-        QCOMPARE(protocol::encode(Request{}),
-                 "{\"protocol\":1,\"request\":\"detect\",\"first_point_id\":0}\n");
+        QCOMPARE(
+            protocol::encode(Request{}),
+            "{\"protocol\":1,\"request\":\"detect\",\"first_point_id\":0,\"skip\":[],\"heartbeat_s\":0.0}\n");
         QCOMPARE(protocol::encode(event::Finished{}), "{\"protocol\":1,\"event\":\"finished\"}\n");
         const Point point{.id = 2,
                           .setting = {.shape = {4, 5, 6}, .shares = {0.25, 0.75}},
@@ -168,6 +201,9 @@ private slots:
         VERIFY_REFUSED(point_with(R"("median_s":0)"), "not above zero");
         VERIFY_REFUSED(point_with(R"("median_s":1e999)"), "not valid JSON");
         VERIFY_REFUSED(from_json_text<Run>(R"({"points":[{"id":1},{"id":1}]})"), "the id of another");
+        VERIFY_REFUSED(
+            protocol::decode_event(R"({"protocol":1,"event":"probe","device":"cpu","name":"f64"})"),
+            "contradicts its status");
     }
 
     void damage_is_only_ever_an_input_error() {
@@ -184,6 +220,8 @@ private slots:
 
     void plan_files_come_back_whole() {
         Plan plan = full_plan();
+        plan.probes.clear(); // They belong to the command `probe`, which takes no plan file.
+        plan.sustain_s = 0;
         QVERIFY(parse_plan(to_json_text(plan)) == plan);
         plan.sizes.clear(); // The operand files give them.
         QVERIFY(parse_plan(plan_text(plan, "/data"), "/data") == plan);

@@ -8,6 +8,7 @@
 #include "tests/support/suite.hpp"
 #include "tests/window/desk.hpp"
 
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -145,6 +146,27 @@ private slots:
         QCOMPARE(desk_->shown().points.size(), run.points.size());
         const auto& table = desk_->widget<QTreeView>("points");
         QVERIFY(table.currentIndex().data(models::TableModel::key_role).toInt() > run.points[found].id);
+    }
+
+    void every_workload_is_chosen_measured_and_drawn() {
+        desk_->set_plan({.sizes = {{8, 8, 8}}, .steps = 2, .samples = 3});
+        auto& choice = desk_->widget<QComboBox>("workload");
+        for (int index = 1; index < choice.count(); ++index) {
+            QTest::keyClick(&choice, Qt::Key_Down);
+            desk_->type("sizes", "10");
+            for (const char* field : {"batch", "vectors", "chain-steps"}) {
+                if (desk_->widget<QLineEdit>(field).isVisible()) {
+                    desk_->type(field, "40");
+                }
+            }
+            desk_->press("run");
+            QTRY_VERIFY_WITH_TIMEOUT(!desk_->busy(), patience_ms);
+            const Run run = desk_->stored(index);
+            QCOMPARE(QString::fromStdString(run.plan.workload), choice.currentText());
+            QVERIFY2(run.points.size() >= 3 && std::ranges::all_of(run.points, is_usable),
+                     run.plan.workload.c_str());
+            QVERIFY(!desk_->chart().chart().series.empty());
+        }
     }
 
     void a_german_locale_stores_and_exports_the_same_numbers() {

@@ -1,0 +1,69 @@
+#include "engine/plan/expand.hpp"
+#include "engine/plan/format.hpp"
+#include "engine/plan/parse.hpp"
+#include "engine/plan/validate.hpp"
+#include "engine/plan/workloads/kind.hpp"
+#include "tests/support/refusal.hpp"
+#include "tests/support/suite.hpp"
+
+using namespace splitpoint;
+
+class WorkloadTest : public QObject {
+    Q_OBJECT
+
+    static Plan plan_of(const std::string& workload, const std::string& sizes) {
+        return {.workload = workload, .sizes = parse_sizes(sizes), .devices = {"cpu", "cuda:0"}, .steps = 2};
+    }
+
+private slots:
+    void every_workload_plans_its_example() {
+        for (const WorkloadKind& kind : workload_kinds()) {
+            Plan plan = fitted(plan_of(kind.name, kind.example_sizes));
+            plan.strategies = kind.strategies;
+            validate(plan);
+            QCOMPARE(spell_sizes(plan.sizes), kind.example_sizes);
+            QCOMPARE(count_points(plan),
+                     std::ssize(plan.sizes) * std::ssize(settings_for(plan, plan.sizes[0])));
+            const Demand demand = kind.demand(plan, plan.sizes[0]);
+            QVERIFY2(demand.flops > 0 && demand.host_bytes >= demand.input_bytes, kind.name.c_str());
+        }
+    }
+
+    void a_size_has_the_dimensions_of_its_workload() {
+        QVERIFY(fitted(plan_of("gemv", "8,4x2")).sizes == (std::vector<Shape>{{8, 8, 0}, {4, 2, 0}}));
+        QVERIFY(fitted(plan_of("add", "8")).sizes == (std::vector<Shape>{{8, 0, 0}}));
+        VERIFY_REFUSED(validate(plan_of("gemm", "64x64")),
+                       "64x64 is not a size of gemm, which takes N or MxNxK");
+        VERIFY_REFUSED(validate(plan_of("gemv", "4x2x1")), "4x2x1 is not a size of gemv");
+        VERIFY_REFUSED(validate(plan_of("lu", "4x2")), "4x2 is not a size of lu");
+    }
+
+    void what_a_workload_lacks_is_refused() {
+        const auto gemv_with = [](auto Plan::*member, const auto& value) {
+            Plan plan = plan_of("gemv", "8");
+            plan.*member = value;
+            validate(plan);
+        };
+        VERIFY_REFUSED(gemv_with(&Plan::precision, Precision::f16), "gemv has no precision f16");
+        VERIFY_REFUSED(gemv_with(&Plan::strategies, std::vector{Strategy::lapack}),
+                       "gemv has no strategy lapack");
+        VERIFY_REFUSED(gemv_with(&Plan::batch, 3), "--batch does not apply to gemv");
+        VERIFY_REFUSED(gemv_with(&Plan::blocks, std::vector{64}), "--blocks does not apply to gemv");
+    }
+
+    void a_method_of_the_cpu_has_one_point() {
+        Plan plan = fitted(plan_of("small-chain", "10"));
+        const auto points_of = [&](const char* method) {
+            return std::ranges::count(settings_for(plan, plan.sizes[0]), method, &Setting::method);
+        };
+        QCOMPARE(points_of("squaring"), 3);
+        QCOMPARE(points_of("eigen"), 1);
+        plan.devices = {"cuda:0"};
+        QCOMPARE(points_of("eigen"), 0);
+        plan.methods = {"eigen"};
+        VERIFY_REFUSED(validate(plan), "needs the CPU");
+    }
+};
+
+SPLITPOINT_SUITE(WorkloadTest)
+#include "workload_test.moc"
