@@ -38,6 +38,10 @@ std::size_t accepted_version(Connection& connection, std::size_t newest) {
 void check_pages(Connection& connection) {
     const auto bytes =
         number_from(connection, "PRAGMA page_count") * number_from(connection, "PRAGMA page_size");
+    // SQLite reads the missing end of a last page as zeros, which can pass for an empty one.
+    if (std::filesystem::file_size(connection.path()) < static_cast<std::uintmax_t>(bytes)) {
+        connection.refuse_as_damaged("it is cut short");
+    }
     const char* check = bytes <= whole_check_bytes ? "PRAGMA quick_check(1)" : "PRAGMA quick_check(runs)";
     if (connection.sqlite().execAndGet(check).getString() != "ok") {
         connection.refuse_as_damaged("it fails SQLite's integrity check");

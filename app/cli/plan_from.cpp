@@ -86,9 +86,11 @@ Plan starting_plan(const Call& call) {
 
 Plan completed_plan(Plan plan, const Call& call) {
     plan = with_flags(std::move(plan), call);
-    if (plan.goal != Goal::probe && plan.sizes.empty() && plan.a_file.empty() && plan.b_file.empty()) {
+    if (plan.goal != Goal::probe && plan.sizes.empty() && plan.a_file.empty() && plan.b_file.empty() &&
+        !kind_of(plan).has_usual_size) {
         throw InputError(
-            "there is nothing to measure; give --sizes 1024,2048, a plan file, or --preset first-look");
+            fmt::format("there is nothing to measure; give --sizes {}, a plan file, or --preset first-look",
+                        kind_of(plan).example_sizes));
     }
     validate(plan);
     return plan.goal == Goal::probe ? plan : fitted(std::move(plan));

@@ -5,6 +5,7 @@
 #include "engine/analysis/prediction.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <fmt/core.h>
 
@@ -61,7 +62,7 @@ void add_timing(Section& section, const Run& run, const Point& point, const Timi
                             format_seconds(timing.interval_s->high));
     }
     add_fact(section, "Time", time);
-    add_fact(section, "Rate", format_gflops(timing.gflops));
+    add_fact(section, "Rate", format_rate(run.plan, point.setting.method, timing.gflops));
     if (timing.samples > 0) {
         const std::size_t fresh = point.fresh_samples_s.size();
         add_fact(section, "Samples",

@@ -3,6 +3,7 @@
 #include "engine/analysis/curves.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <limits>
 #include <map>
@@ -31,13 +32,14 @@ Emphasis emphasis_of(const Point& point, bool best) {
     return point.status == PointStatus::imported ? Emphasis::imported : Emphasis::none;
 }
 
-QList<Cell> timing_cells(const Point& point, const analysis::Best* best) {
+QList<Cell> timing_cells(const Plan& plan, const Point& point, const analysis::Best* best) {
     if (!is_usable(point) || !point.timing) {
         return QList<Cell>(4, missing_cell());
     }
     const Timing& timing = *point.timing;
     QList<Cell> cells{cell(format_seconds(timing.median_s), timing.median_s), missing_cell(),
-                      cell(format_gflops(timing.gflops), timing.gflops), missing_cell()};
+                      cell(format_rate(plan, point.setting.method, timing.gflops), timing.gflops),
+                      missing_cell()};
     if (const auto interval = timing.interval_s) {
         const double half = (interval->high - interval->low) / 2 / timing.median_s;
         cells[1] = {half < 1 ? QString("±%1%").arg(half * 100, 0, 'f', 1) : QString("wide"), half};
@@ -85,7 +87,7 @@ QList<Row> point_rows(const Run& run, const std::vector<analysis::Verdict>& verd
                   << cell(format_setting(setting),
                           2 * static_cast<int>(setting.strategy) +
                               (setting.chunks > 0 ? setting.chunks / 1e6 : share_of(point).value_or(0)))
-                  << timing_cells(point, best)
+                  << timing_cells(run.plan, point, best)
                   << (point.error ? Cell{QString::number(*point.error, 'e', 1), *point.error}
                                   : missing_cell())
                   << Cell{QString::fromStdString(status)};

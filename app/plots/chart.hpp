@@ -104,13 +104,11 @@ struct LegendEntry {
 
 enum class Metric { time, gflops, relative };
 
-/// `1.72 ms`, `530 GFLOP/s`, `1.25x the best time`
-std::string format_metric(Metric metric, double value);
-
 struct Chart {
     std::string title;
     std::string subtitle;
     Metric metric = Metric::time;
+    bool integers = false; ///< Its rates count integer operations.
     Axis x;
     Axis y;
     std::optional<Axis> colour; ///< The scale of Box::value, with its range.
@@ -121,5 +119,8 @@ struct Chart {
     std::vector<LegendEntry> legend;
     std::string empty; ///< If set, there is nothing to draw, and this says what would give the view its data.
 };
+
+/// `1.72 ms`, `530 GFLOP/s`, `1.25x the best time`
+std::string format_metric(const Chart& chart, double value);
 
 } // namespace splitpoint::plots

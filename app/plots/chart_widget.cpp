@@ -26,7 +26,7 @@ double aimed_share(double share, Range view) {
 QString reading_text(const Chart& chart, const Reading& reading, double share) {
     return QString::fromStdString("Size " + format_shape(reading.shape) + " at " + format_share(share) +
                                   "\n" + (reading.predicted ? "Predicted: " : "Between neighbours: ") +
-                                  format_metric(chart.metric, reading.y));
+                                  format_metric(chart, reading.y));
 }
 
 } // namespace

@@ -70,7 +70,11 @@ Chart describe(const RunList& runs, const ChartOptions& options) {
     if (std::ranges::all_of(runs, [](const Run* run) { return run->points.empty(); })) {
         return {.empty = "There are no points to draw yet."};
     }
-    return describe_view(runs, options);
+    Chart chart = describe_view(runs, options);
+    if (chart.integers && chart.metric == Metric::gflops) {
+        (chart.colour ? *chart.colour : chart.y).title = "Rate (GOP/s)";
+    }
+    return chart;
 }
 
 } // namespace splitpoint::plots

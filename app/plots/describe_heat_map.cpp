@@ -48,7 +48,7 @@ void add_predicted_cells(Chart& chart, const ChartedRun& charted, const Shape& s
         if (const auto value = charted.value(shape, analysis::predict(*study->model, share).value_or(0))) {
             chart.boxes.push_back({x, y, 0, value, Role::predicted,
                                    "Size " + format_shape(shape) + " at " + format_share(share) +
-                                       "\nPredicted: " + format_metric(chart.metric, *value)});
+                                       "\nPredicted: " + format_metric(chart, *value)});
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "engine/analysis/curves.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <fmt/core.h>
 
@@ -26,7 +27,7 @@ std::string span_tip(const Run& run, const Span& span) {
         const bool moves = span.activity == Activity::upload || span.activity == Activity::download;
         tip += "\n" + (moves ? format_bytes(static_cast<std::int64_t>(span.amount)) + " at " +
                                    format_bandwidth(span.amount / seconds)
-                             : format_gflops(span.amount / seconds / 1e9));
+                             : format_rate(run.plan.precision, span.amount / seconds / 1e9));
     }
     return tip;
 }
@@ -60,7 +61,7 @@ Chart describe_timeline(const Run& run, const ChartOptions& options) {
                               fmt::format("Timeline of size {}, {}", format_shape(point->setting.shape),
                                           printable(format_setting(point->setting))),
                               Metric::time);
-    if (const auto bottleneck = analysis::bottleneck_of(timeline, run)) {
+    if (const auto bottleneck = analysis::bottleneck_of(timeline, run, point->setting.shape)) {
         chart.subtitle.clear();
         add_remark(chart, printable(bottleneck->sentence));
     }

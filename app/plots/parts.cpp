@@ -17,7 +17,7 @@
 namespace splitpoint::plots {
 namespace {
 
-std::string point_tip(const Point& point, const Timing& timing) {
+std::string point_tip(const Plan& plan, const Point& point, const Timing& timing) {
     const std::string setting = printable(format_setting(point.setting));
     std::string tip = "Size " + format_shape(point.setting.shape) + (setting.empty() ? "" : ", " + setting) +
                       "\n" + format_seconds(timing.median_s);
@@ -25,7 +25,7 @@ std::string point_tip(const Point& point, const Timing& timing) {
         tip += fmt::format(" ({} to {})", format_seconds(timing.interval_s->low),
                            format_seconds(timing.interval_s->high));
     }
-    tip += "\n" + format_gflops(timing.gflops);
+    tip += "\n" + format_rate(plan, point.setting.method, timing.gflops);
     tip += point.status == PointStatus::imported
                ? ", imported"
                : fmt::format(", {} sample{}", timing.samples, timing.samples == 1 ? "" : "s");
@@ -70,11 +70,13 @@ std::string conditions_of(const Run& run) {
 
 } // namespace
 
-std::string format_metric(Metric metric, double value) {
-    if (metric == Metric::relative) {
+std::string format_metric(const Chart& chart, double value) {
+    if (chart.metric == Metric::relative) {
         return fmt::format("{:.3g}x the best time", value);
     }
-    return metric == Metric::time ? format_seconds(value) : format_gflops(value);
+    return chart.metric == Metric::time
+               ? format_seconds(value)
+               : format_rate(chart.integers ? Precision::i32 : Precision::f64, value);
 }
 
 ChartedRun::ChartedRun(const RunList& runs, int position, Metric metric)
@@ -119,7 +121,7 @@ Sample ChartedRun::sample(const Point& point, double x) const {
     const Timing& timing = *point.timing;
     const Shape& shape = point.setting.shape;
     result.y = metric_ == Metric::gflops ? timing.gflops : value(shape, timing.median_s);
-    result.tip = tip_heading_ + point_tip(point, timing);
+    result.tip = tip_heading_ + point_tip(run_->plan, point, timing);
     if (timing.interval_s) {
         const auto low = value(shape, timing.interval_s->low);
         const auto high = value(shape, timing.interval_s->high);
@@ -162,6 +164,9 @@ Marker nth_marker(std::size_t index) {
 
 Chart start_chart(const RunList& runs, const std::string& subject, Metric metric) {
     Chart chart{.title = subject, .metric = metric};
+    chart.integers = !runs.empty() && std::ranges::all_of(runs, [](const Run* run) {
+        return counts_integers(run->plan.precision);
+    });
     if (runs.size() == 1) {
         chart.title += " — " + run_title(*runs.front());
         chart.subtitle = printable(conditions_of(*runs.front())) + ".";

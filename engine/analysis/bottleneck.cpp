@@ -2,6 +2,8 @@
 
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/operation.hpp"
+#include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/core.h>
 
@@ -26,8 +28,19 @@ double covered_seconds(std::vector<Span> spans) {
     return covered;
 }
 
+/// 0 unless the workload does so little with each byte that its memory traffic says more than its rate.
+double streamed_bytes_per_flop(const Plan& plan, const Shape& shape) {
+    const WorkloadKind* kind = find_kind(plan.workload);
+    if (kind == nullptr || !kind->streams || shape.m == 0) {
+        return 0;
+    }
+    const Demand demand = kind->demand(plan, shape);
+    return demand.host_bytes / demand.flops;
+}
+
 /// What holds a device back, to follow its name.
-std::string limit_phrase(const Lane& lane, const Timeline& timeline, double total_s) {
+std::string limit_phrase(const Lane& lane, const Timeline& timeline, double total_s, const Plan& plan,
+                         const Shape& shape) {
     std::vector<Span> own;
     std::ranges::copy_if(timeline.spans, std::back_inserter(own),
                          [&](const Span& span) { return span.device == lane.device; });
@@ -42,7 +55,10 @@ std::string limit_phrase(const Lane& lane, const Timeline& timeline, double tota
     std::string phrase = fmt::format("is limited by {}, which takes {:.0f}% of the time",
                                      transfer ? what : "computing", 100 * lane.busy_s / total_s);
     if (rate > 0) {
-        phrase += " at " + (transfer ? format_bandwidth(rate) : format_gflops(rate / 1e9));
+        phrase += " at " + (transfer ? format_bandwidth(rate) : format_rate(plan.precision, rate / 1e9));
+    }
+    if (const double per_flop = streamed_bytes_per_flop(plan, shape); rate > 0 && !transfer && per_flop > 0) {
+        phrase += fmt::format(" and moves {} through its memory", format_bandwidth(rate * per_flop));
     }
     return phrase;
 }
@@ -66,7 +82,7 @@ std::vector<Lane> lanes_of(const Timeline& timeline) {
     return lanes;
 }
 
-std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run) {
+std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run, const Shape& shape) {
     const std::vector<Lane> lanes = lanes_of(timeline);
     if (lanes.empty()) {
         return std::nullopt;
@@ -85,7 +101,7 @@ std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run
         }
     }
     const std::string name = device_phrase(run, last.device);
-    const std::string limit = limit_phrase(busiest, timeline, total_s);
+    const std::string limit = limit_phrase(busiest, timeline, total_s, run.plan, shape);
     if (ends.size() == 1) {
         return Bottleneck{busiest, as_sentence(fmt::format("{} {}", name, limit))};
     }
@@ -100,7 +116,7 @@ std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run
 }
 
 std::optional<Bottleneck> bottleneck_of(const Point& point, const Run& run) {
-    std::optional<Bottleneck> found = bottleneck_of(point.timeline, run);
+    std::optional<Bottleneck> found = bottleneck_of(point.timeline, run, point.setting.shape);
     const double traced_s = point.timeline.total_s;
     const double median_s = point.timing ? point.timing->median_s : traced_s;
     if (found && (traced_s > typical * median_s || median_s > typical * traced_s)) {

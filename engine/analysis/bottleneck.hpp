@@ -24,7 +24,7 @@ struct Bottleneck {
 };
 
 /// Absent for an empty timeline. The run gives the devices their names.
-std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run);
+std::optional<Bottleneck> bottleneck_of(const Timeline& timeline, const Run& run, const Shape& shape);
 
 /// A timeline is of one execution. If that was unlike the point's samples, the sentence says so.
 std::optional<Bottleneck> bottleneck_of(const Point& point, const Run& run);

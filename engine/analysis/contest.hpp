@@ -3,6 +3,8 @@
 #include "engine/analysis/sizes.hpp"
 #include "engine/analysis/verdict.hpp"
 
+#include <set>
+
 /// Internal to this folder.
 namespace splitpoint::analysis {
 
@@ -25,7 +27,8 @@ struct Contest {
     /// alone.
     std::optional<int> untimed_rival;
     std::size_t splits = 0;
-    int faulty = 0; ///< Wrong or failed.
+    int faulty = 0;                    ///< Wrong or failed.
+    std::set<std::string_view> causes; ///< The messages of the points without a time.
 };
 
 Best as_best(const Point& point);

@@ -3,6 +3,7 @@
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/baselines.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/core.h>
@@ -73,6 +74,9 @@ private:
         return alone(device) + (point == contest_.alone.end() ? "" : variant(*point->second));
     }
     [[nodiscard]] std::string best_time() const { return format_seconds(best_.timing.median_s); }
+    [[nodiscard]] std::string best_rate() const {
+        return format_rate(run_.plan, best_.setting.method, best_.timing.gflops);
+    }
 
     [[nodiscard]] std::string instruction() const {
         const Setting& setting = best_.setting;
@@ -113,7 +117,7 @@ private:
         if (!best_.share) {
             const bool one_of_several = !series.empty() && contest_.candidates.size() > 1;
             return fmt::format("Imported: {}{} ({})", one_of_several ? series + " is fastest, at " : "",
-                               best_time(), format_gflops(best_.timing.gflops));
+                               best_time(), best_rate());
         }
         std::string text = fmt::format("Imported: {} is fastest{}, at {}", subject(*contest_.fastest),
                                        series.empty() ? "" : " (" + series + ")", best_time());
@@ -125,8 +129,7 @@ private:
 
     [[nodiscard]] std::string single_sentence() const {
         if (contest_.split == nullptr && contest_.alone.size() == 1) {
-            return as_sentence(fmt::format("{} takes {} ({})", best_single(), best_time(),
-                                           format_gflops(best_.timing.gflops)));
+            return as_sentence(fmt::format("{} takes {} ({})", best_single(), best_time(), best_rate()));
         }
         std::string text = (contest_.split == nullptr ? "Use " : "Do not split: use ") + best_single();
         const Point* second = nullptr;
@@ -286,7 +289,12 @@ std::string without_candidates(const Contest& contest, const Plan& plan) {
         parts.push_back(fmt::format("{} takes {}", baseline_phrase(plan, strategy),
                                     format_seconds(measured(*peer).median_s)));
     }
-    return parts.empty() ? "No answer: no point of this size has a time" : "Baselines only: " + listed(parts);
+    if (!parts.empty()) {
+        return "Baselines only: " + listed(parts);
+    }
+    return "No answer: " + (contest.causes.size() == 1 && !contest.causes.begin()->empty()
+                                ? printable(*contest.causes.begin())
+                                : "no point of this size has a time");
 }
 
 } // namespace

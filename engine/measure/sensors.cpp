@@ -15,7 +15,8 @@ constexpr double energy_patience_s = 0.6;
 std::optional<kernels::SensorReading> read_if_used(const Context& context, const Point& point,
                                                    std::size_t device, kernels::Sensors wanted) {
     const Gauge& gauge = context.gauges[device];
-    return gauge.read && point.work[device].share > 0 ? gauge.read(wanted) : std::nullopt;
+    const DeviceWork& work = point.work[device];
+    return gauge.read && (work.share > 0 || work.finish_s > 0) ? gauge.read(wanted) : std::nullopt;
 }
 
 /// Mean power between two steps of an energy counter.

@@ -18,8 +18,10 @@ std::string format_parameters(const Plan& plan) {
     std::vector<std::string> parts;
     for (const PlanOption& option : plan_options()) {
         const std::string value = option.get(plan);
-        if (std::ranges::count(kind->options, option.key) > 0 && option.kind != PlanOption::Kind::file &&
-            !value.empty() && value != "false") {
+        // Methods and block sizes are axes, as shares are: each point names its own.
+        if (std::ranges::count(kind->options, option.key) > 0 && option.key != "methods" &&
+            option.key != "blocks" && option.kind != PlanOption::Kind::file && !value.empty() &&
+            value != "false") {
             std::string words = option.key;
             std::ranges::replace(words, '_', ' ');
             parts.push_back(option.kind == PlanOption::Kind::flag ? words : words + " " + printable(value));
@@ -36,6 +38,20 @@ std::string format_operation(const Plan& plan) {
     }
     const std::string parameters = format_parameters(plan);
     return kind->summary + (parameters.empty() ? "" : " (" + parameters + ")");
+}
+
+bool counts_integers(Precision precision) {
+    return precision == Precision::i32 || precision == Precision::i8;
+}
+
+std::string format_rate(Precision precision, double gflops) {
+    std::string text = format_gflops(gflops);
+    return counts_integers(precision) ? text.erase(text.rfind("FLOP"), 2) : text;
+}
+
+std::string format_rate(const Plan& plan, std::string_view method, double gflops) {
+    const Method* known = find_method(plan, method);
+    return format_rate(plan.precision, gflops) + (known != nullptr && known->shortcut ? " equiv." : "");
 }
 
 } // namespace splitpoint

@@ -64,8 +64,9 @@ void check_numbers(const Plan& plan) {
 }
 
 void check_sizes(const Plan& plan) {
-    require(!plan.sizes.empty() || !plan.a_file.empty(),
-            "the plan has no sizes; give some, such as 1024,2048");
+    if (plan.sizes.empty() && plan.a_file.empty()) {
+        throw InputError("the plan has no sizes; give some, such as " + kind_of(plan).example_sizes);
+    }
     require_range("the number of sizes", std::ssize(plan.sizes), 0, limits::sizes);
     std::set<Shape> seen;
     for (const Shape& shape : plan.sizes) {

@@ -14,7 +14,7 @@ class InsightTest : public QObject {
     Q_OBJECT
 
     static QString bottleneck(const Timeline& timeline) {
-        return text_of(bottleneck_of(timeline, sweep_run({})).value_or(Bottleneck{}).sentence);
+        return text_of(bottleneck_of(timeline, sweep_run({}), cube_of(1024)).value_or(Bottleneck{}).sentence);
     }
 
 private slots:
@@ -62,6 +62,13 @@ private slots:
         QVERIFY(bottleneck(timeline).startsWith("The CPU finishes 2.00 s after the GPU"));
         QVERIFY(bottleneck({1, {{1, Activity::compute, 0.8, 0.9, 1}}}).contains("launching and waiting"));
         QVERIFY(bottleneck({}).isEmpty());
+    }
+
+    void streaming_work_is_given_in_bytes_too() {
+        const Run run{.plan = {.workload = "add", .precision = Precision::i8, .devices = {"cpu"}}};
+        const auto found = bottleneck_of({1, {{0, Activity::cpu, 0, 1, 2e9}}}, run, {1000});
+        QVERIFY(found.value_or(Bottleneck{})
+                    .sentence.ends_with("at 2.00 GOP/s and moves 6.00 GB/s through its memory"));
     }
 
     void a_trace_unlike_the_samples_says_so() {

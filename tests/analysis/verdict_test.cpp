@@ -33,9 +33,19 @@ private slots:
         add("stepping", 1, 4);
         add("squaring", 0, 1);
         const Verdict verdict = judged(run);
-        QCOMPARE(text_of(verdict.sentence), "Do not split: use the CPU alone with repeated squaring, 4.0x "
+        QCOMPARE(text_of(verdict.sentence), "Use the CPU alone with repeated squaring, 4.0x "
                                             "faster than the GPU alone with stepping");
         QVERIFY(text_of(verdict.detail).contains("the GPU alone with stepping takes 4.00 s"));
+    }
+
+    void the_one_cause_of_every_failure_is_the_answer() {
+        Run run = sweep_run({1, 2});
+        for (Point& point : run.points) {
+            point = {point.id, point.setting, PointStatus::failed, "row 3 has no pivot"};
+        }
+        QCOMPARE(text_of(judged(run).sentence), "No answer: row 3 has no pivot");
+        run.points[1].message = "out of memory";
+        QCOMPARE(text_of(judged(run).sentence), "No answer: no point of this size has a time");
     }
 
     void the_tied_range_does_not_span_a_tooth() {

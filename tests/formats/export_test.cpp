@@ -40,13 +40,13 @@ private slots:
             "ended_shares,transfer,uploaded_bytes,downloaded_bytes,minimum_bytes,device_memory_bytes,out_of_"
             "core,"
             "clock_mhz,power_w,energy_j,labels,message,transpose_a,transpose_b,alpha,beta,untrusted,started,"
-            "run_status,run_uid"));
+            "run_status,run_uid,method,block,batch,vectors,chain_steps,expression,extents"));
         QCOMPARE(lines[3],
                  "0,gemm,f64,1024,1024,1024,\"cpu,cuda:0\",static,0.75,0.01,0.009970000000000001,"
                  "0.010029999999999999,7,214.7483648,"
                  "2.5e-16,ok,Größe 1024,2,0.25 0.75,,listed,,pinned,15,0.3,,f64 f64,0.25 0.75,none pinned,"
                  "5000000000,0,0,0,false,,310.5,,pinning-failed,,false,false,1,0,,2026-01-31T09:30:00Z,"
-                 "done,0123456789abcdef0123456789abcdef");
+                 "done,0123456789abcdef0123456789abcdef,,,,,,,");
         QVERIFY2(lines[5].contains("static,0.25,,,,0,,,failed,"), "a failed point is a gap, never a zero");
     }
 
@@ -92,12 +92,13 @@ private slots:
     void every_raw_sample_has_a_row() {
         const auto run = sample_run();
         const auto lines = lines_of(formats::samples_csv(run));
-        QCOMPARE(lines[0],
-                 "run,workload,precision,m,n,k,devices,strategy,share,point,chunks,launch_order,kind,"
-                 "sample,seconds,status,name,run_uid");
+        QCOMPARE(
+            lines[0],
+            "run,workload,precision,m,n,k,devices,strategy,share,point,chunks,launch_order,kind,"
+            "sample,seconds,status,name,run_uid,method,block,batch,vectors,chain_steps,expression,extents");
         QCOMPARE(lines.filter(",sample,").size(), 1 + 28);
         QCOMPARE(lines.filter(",fresh,").size(), 14);
-        QVERIFY(lines[2].section(',', -4, -4).toDouble() == run.points[0].samples_s[1]);
+        QVERIFY(lines[2].section(',', -11, -11).toDouble() == run.points[0].samples_s[1]);
     }
 
     void the_json_export_holds_the_whole_run() {

@@ -34,7 +34,7 @@ class TextTest : public QObject {
 
 private slots:
     void names_are_those_of_the_interface() {
-        QCOMPARE(words_of<Strategy>(), "static dynamic plain cublasxt ");
+        QCOMPARE(words_of<Strategy>(), "static dynamic plain cublasxt cublas cusolver openblas lapack ");
         QCOMPARE(words_of<PointStatus>(), "ok wrong failed skipped imported ");
         QCOMPARE(words_of<RunStatus>(), "running done stopped interrupted failed ");
         QCOMPARE(name_of(Strategy::cublasxt), "cublasxt");
@@ -54,7 +54,7 @@ private slots:
         for (const char* size : {"0", "-5", "8x0x8", "2147483648", "99999999999999999999999"}) {
             VERIFY_REFUSED(parse_sizes(size), "a size must be a whole number from 1 to 2147483647");
         }
-        for (const char* size : {"big", "1.5", "8x8", "8x8x8x8", "1:2:3:4", "1:", "1 024", "1e3"}) {
+        for (const char* size : {"big", "1.5", "8x", "8x8x8x8", "1:2:3:4", "1:", "1 024", "1e3"}) {
             VERIFY_REFUSED(parse_sizes(size), "is not a size");
         }
         VERIFY_REFUSED(parse_sizes("1,024"), "thousands separators");

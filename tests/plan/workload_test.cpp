@@ -1,5 +1,6 @@
 #include "engine/plan/expand.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/parse.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/plan/workloads/kind.hpp"
@@ -32,10 +33,22 @@ private slots:
     void a_size_has_the_dimensions_of_its_workload() {
         QVERIFY(fitted(plan_of("gemv", "8,4x2")).sizes == (std::vector<Shape>{{8, 8, 0}, {4, 2, 0}}));
         QVERIFY(fitted(plan_of("add", "8")).sizes == (std::vector<Shape>{{8, 0, 0}}));
+        QVERIFY(fitted(plan_of("small-chain", "")).sizes == (std::vector<Shape>{{10, 0, 0}}));
         VERIFY_REFUSED(validate(plan_of("gemm", "64x64")),
                        "64x64 is not a size of gemm, which takes N or MxNxK");
         VERIFY_REFUSED(validate(plan_of("gemv", "4x2x1")), "4x2x1 is not a size of gemv");
         VERIFY_REFUSED(validate(plan_of("lu", "4x2")), "4x2 is not a size of lu");
+    }
+
+    void a_rate_says_what_it_counts() {
+        QCOMPARE(format_rate({.workload = "add", .precision = Precision::i8}, "", 1500), "1.50 TOP/s");
+        QCOMPARE(format_rate({.workload = "small-chain"}, "stepping", 2), "2.00 GFLOP/s");
+        QCOMPARE(format_rate({.workload = "small-chain"}, "squaring", 2), "2.00 GFLOP/s equiv.");
+    }
+
+    void methods_and_block_sizes_are_not_part_of_the_operation() {
+        QCOMPARE(format_operation({.workload = "lu", .methods = {"cpu-panels"}, .blocks = {64}}),
+                 format_operation({.workload = "lu"}));
     }
 
     void what_a_workload_lacks_is_refused() {

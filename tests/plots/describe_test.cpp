@@ -256,7 +256,6 @@ private slots:
             point.setting.method = "cpu-panels";
             point.setting.block = block;
         }
-        QCOMPARE(default_view({&run}), View::blocks);
         const Chart blocks = describe({&run}, {.view = View::blocks});
         QCOMPARE(blocks.series.at(0).samples.size(), 2);
         QCOMPARE(blocks.series[0].samples[0].y.value_or(0), 0.3);

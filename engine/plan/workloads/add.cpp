@@ -11,6 +11,7 @@ WorkloadKind add() {
             .summary = "c = a + b",
             .size_help = "N: the length of the vectors",
             .example_sizes = "100000,4000000",
+            .streams = true,
             .precisions = {Precision::f64, Precision::f32, Precision::i32, Precision::i8},
             .strategies = {Strategy::static_split, Strategy::dynamic, Strategy::plain},
             .demand = demand};

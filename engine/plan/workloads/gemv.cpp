@@ -13,6 +13,7 @@ WorkloadKind gemv() {
             .dimensions = 2,
             .size_help = "N or MxN: the rows and columns of A",
             .example_sizes = "1024,2048",
+            .streams = true,
             .strategies = {Strategy::static_split, Strategy::dynamic, Strategy::plain},
             .demand = demand};
 }

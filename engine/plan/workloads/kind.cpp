@@ -1,6 +1,7 @@
 #include "engine/plan/workloads/kind.hpp"
 
 #include "engine/plan/format.hpp"
+#include "engine/plan/parse.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <fmt/core.h>
@@ -57,6 +58,9 @@ bool takes_option(const WorkloadKind& kind, std::string_view key) {
 
 Plan fitted(Plan plan) {
     const WorkloadKind& kind = kind_of(plan);
+    if (kind.has_usual_size && plan.sizes.empty() && plan.a_file.empty()) {
+        plan.sizes = parse_sizes(kind.example_sizes);
+    }
     for (Shape& shape : plan.sizes) {
         const int given = shape.k != 0 ? 3 : (shape.n != 0 ? 2 : 1);
         if (given == kind.dimensions) {

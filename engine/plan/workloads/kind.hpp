@@ -26,10 +26,12 @@ struct Demand {
 /// All that plans, charts and estimates know of a workload. It names no device code.
 struct WorkloadKind {
     std::string name;
-    std::string summary;       ///< "y = A x"
-    int dimensions = 1;        ///< Of its Shape. A single number stands for all of them.
-    std::string size_help;     ///< What a size means: "N, or MxN: the rows and columns of A"
-    std::string example_sizes; ///< Quick on any machine.
+    std::string summary;         ///< "y = A x"
+    int dimensions = 1;          ///< Of its Shape. A single number stands for all of them.
+    std::string size_help;       ///< What a size means: "N, or MxN: the rows and columns of A"
+    std::string example_sizes;   ///< Quick on any machine.
+    bool has_usual_size = false; ///< A plan without sizes gets the example's.
+    bool streams = false;        ///< It passes over its operands once, with little arithmetic for each byte.
     std::vector<Precision> precisions{Precision::f64, Precision::f32};
     std::vector<Strategy> strategies;
     /// Keys of the plan options that are its own. An option that no workload lists is common to all.

@@ -20,6 +20,7 @@ WorkloadKind small_batch() {
     return {.size_help =
                 fmt::format("N: the order of the matrices, from 2 to {}", kernels::largest_small_order),
             .example_sizes = "10",
+            .has_usual_size = true,
             .strategies = {Strategy::static_split, Strategy::dynamic, Strategy::plain, Strategy::cublas,
                            Strategy::openblas},
             .check = check};
