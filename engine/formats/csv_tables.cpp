@@ -62,8 +62,10 @@ std::string points_csv(const Run& run) {
 std::string samples_csv(const Run& run) {
     const auto before = columns_named({"run", "workload", "precision", "m", "n", "k", "devices", "strategy",
                                        "share", "point", "chunks", "launch_order"});
-    const auto after = columns_named({"status", "name", "run_uid", "method", "block", "batch", "vectors",
-                                      "chain_steps", "expression", "extents"});
+    const auto after = columns_named({"status", "name",    "run_uid",     "method",      "block",
+                                      "batch",  "vectors", "chain_steps", "expression",  "extents",
+                                      "memory", "threads", "labels",      "transpose_a", "transpose_b",
+                                      "alpha",  "beta",    "untrusted",   "started",     "run_status"});
     auto text = fmt::format("{},kind,sample,seconds,{}\n", headings(before), headings(after));
     for (const auto& point : run.points) {
         const auto start = fields(before, run, point);

@@ -20,6 +20,26 @@ bool looks_like_date(std::string_view text) {
                       {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"});
 }
 
+/// By which fraction a number may have been rounded: 0.5 for "0.00001", 0.0005 for "1.000".
+double rounding_of(std::string_view text) {
+    double digits = 0;
+    for (const char c : text.substr(0, text.find_first_of("eE"))) {
+        digits = c >= '0' && c <= '9' ? 10 * digits + (c - '0') : digits;
+    }
+    return 0.5 / std::max(digits, 1.0);
+}
+
+/// As in 20/80, 30/70, 50/50: two parts of one sum, where a fraction has a part and the whole.
+bool are_proportions(const std::vector<Fraction>& fractions) {
+    const auto sum = [](const Fraction& fraction) {
+        return fraction.whole ? fraction.part + *fraction.whole : 0;
+    };
+    const auto differs = [&](const Fraction& other) { return other.part != fractions.front().part; };
+    return std::ranges::any_of(fractions, differs) && sum(fractions.front()) >= 10 &&
+           std::ranges::all_of(fractions,
+                               [&](const Fraction& other) { return sum(other) == sum(fractions.front()); });
+}
+
 } // namespace
 
 CellReader::CellReader(const Sheet& sheet, const Mapping& mapping, DecimalMark mark)
@@ -71,6 +91,9 @@ std::vector<double> CellReader::shares(const std::vector<Place>& places, std::st
             largest = fraction->part;
             of_largest = place;
         }
+    }
+    if (are_proportions(fractions)) {
+        refuse(places.front(), "gives the parts of two devices; write the share of one, such as 80%");
     }
     const bool percent = heading.find('%') != std::string_view::npos ||
                          has_one_of(words_in(heading), {"percent", "pct"}) || largest == 100;
@@ -127,6 +150,28 @@ std::optional<double> CellReader::seconds(Place place, const Shape& shape, std::
         refuse(place, time < 0 ? "is negative" : "is beyond any time that can be measured");
     }
     return time;
+}
+
+double CellReader::reconciled(double seconds, Place time, Place rate, const Shape& shape) const {
+    const std::optional<Quantity> quantity = quantity_in(text(rate), mark_);
+    if (seconds <= 0 || !quantity || quantity->number <= 0) {
+        return seconds;
+    }
+    const std::optional<Unit> unit =
+        unit_under({sheet_.units_cell(rate.column), sheet_.heading(rate.column)});
+    const double from_rate = this->seconds(rate, shape, unit, Role::rate).value_or(seconds);
+    const double of_time = rounding_of(text(time));
+    const double of_rate = rounding_of(text(rate));
+    // Programs differ on whether scaling C counts, which matters in thin products.
+    const double slack = 1.1 * (1 + 2.0 / static_cast<double>(shape.k)) / (1 - of_time) / (1 - of_rate);
+    if (std::max(from_rate / seconds, seconds / from_rate) > slack) {
+        refuse(time,
+               fmt::format(
+                   "contradicts the rate {} beside it, at 2MNK operations; choose one of the two columns",
+                   in_quotes(text(rate))),
+               Topic::columns);
+    }
+    return of_time > 0.005 && of_rate < of_time ? from_rate : seconds;
 }
 
 } // namespace splitpoint::importing

@@ -31,6 +31,9 @@ public:
     [[nodiscard]] std::optional<double> seconds(Place place, const Shape& shape, std::optional<Unit> unit,
                                                 std::optional<Role> role = {}) const;
 
+    /// The time from whichever of two cells has more digits. Refuses the row if they contradict each other.
+    [[nodiscard]] double reconciled(double seconds, Place time, Place rate, const Shape& shape) const;
+
 private:
     [[nodiscard]] std::string_view text(Place place) const {
         return sheet_.table.cell(place.row, place.column);

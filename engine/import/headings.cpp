@@ -51,7 +51,12 @@ public:
             prefer([&](std::size_t column) -> bool { return columns_.chosen[column]; });
             return;
         }
+        const auto rate = std::ranges::find(columns_.roles, Role::rate) - columns_.roles.begin();
+        const bool has_one_rate = std::ranges::count(columns_.roles, Role::rate) == 1;
         prefer([&](std::size_t column) { return columns_.roles[column] != Role::rate; });
+        if (has_one_rate && columns_.roles[rate] == Role::ignore) {
+            columns_.spare_rate = rate;
+        }
         prefer(has({"median"}));
         prefer(has({"mean", "average", "avg"}));
         prefer(std::not_fn(has({"min", "max", "minimum", "maximum", "cold", "first", "warmup"})));
@@ -216,7 +221,11 @@ Role role_of_heading(std::string_view heading) {
         return Role::ignore;
     }
     if (const std::optional<Unit> unit = unit_of_heading(heading)) {
-        return is_rate(*unit) ? Role::rate : Role::time;
+        const bool per_cost =
+            heading.find('$') != std::string_view::npos ||
+            has_one_of(words, {"w", "watt", "watts", "joule", "dollar", "usd", "eur", "core", "thread"});
+        const Role of_rate = per_cost ? Role::ignore : Role::rate;
+        return is_rate(*unit) ? of_rate : Role::time;
     }
     const bool time = has_one_of(words, {"time", "runtime", "walltime", "duration", "elapsed", "latency"}) ||
                       is_one_of(name, {"median", "mean", "average"});

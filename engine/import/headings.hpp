@@ -22,8 +22,9 @@ bool names_column(const ColumnChoice& choice, std::size_t column, std::string_vi
 /// The columns of a long table.
 struct Columns {
     std::vector<Role> roles;
-    std::vector<bool> chosen; ///< By the user, and not guessed.
-    std::string doubt;        ///< What only the user can settle, if anything.
+    std::vector<bool> chosen;              ///< By the user, and not guessed.
+    std::string doubt;                     ///< What only the user can settle, if anything.
+    std::optional<std::size_t> spare_rate; ///< A rate that was passed over for a time, and can check it.
 };
 
 /// The user's choices, and what the headings and cells suggest for the other columns.

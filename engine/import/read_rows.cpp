@@ -195,6 +195,9 @@ std::vector<Run> read_rows(const Sheet& sheet, const Columns& columns, const Map
             if (seconds && at.iterations && role == Role::total_time) {
                 *seconds /= static_cast<double>(reader.count({row, *at.iterations}));
             }
+            if (seconds && columns.spare_rate && at.values.size() == 1) {
+                seconds = reader.reconciled(*seconds, place, {row, *columns.spare_rate}, key.shape);
+            }
             key.series = series.name(place);
             if (const int earlier = results.add(key, seconds, sheet.table.line(row))) {
                 check_repeat(sheet, unexplained, earlier, row);

@@ -89,6 +89,7 @@ void read_matrix(const std::filesystem::path& path, kernels::Precision precision
         }
         matrices::Elements elements(precision, destination);
         reader.read(elements);
+        elements.check_scale();
     });
 }
 

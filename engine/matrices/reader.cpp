@@ -17,6 +17,14 @@ void Elements::clear(MatrixInfo size) {
     }
 }
 
+void Elements::check_scale() const {
+    const double least_normal = precision_ == kernels::Precision::f16 ? 0x1p-14 : 0x1p-126;
+    if (precision_ != kernels::Precision::f64 && largest_ > 0 && largest_ < least_normal) {
+        throw InputError(fmt::format("its largest value, {:g}, is too small for {}; use a wider precision",
+                                     largest_, name_of(precision_)));
+    }
+}
+
 void Elements::refuse(std::int64_t row, std::int64_t column, double value) const {
     throw InputError(fmt::format(
         "the value {} in row {}, column {} (counting from 1) {}", value, row + 1, column + 1,

@@ -3,6 +3,7 @@
 #include "engine/matrices/matrix_file.hpp"
 #include "kernels/api/elements.hpp"
 
+#include <algorithm>
 #include <istream>
 #include <memory>
 
@@ -26,7 +27,11 @@ public:
         if (!std::isfinite(at(row, column))) {
             refuse(row, column, value);
         }
+        largest_ = std::max(largest_, std::abs(value));
     }
+
+    /// Throws InputError if even the largest value that was set lost digits for being too near zero.
+    void check_scale() const;
 
     void clear(MatrixInfo size);
 
@@ -40,6 +45,7 @@ private:
 
     kernels::Precision precision_;
     kernels::HostMatrix matrix_;
+    double largest_ = 0;
 };
 
 /// One file's reader, which has read and checked the header when it is made.

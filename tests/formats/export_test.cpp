@@ -95,10 +95,11 @@ private slots:
         QCOMPARE(
             lines[0],
             "run,workload,precision,m,n,k,devices,strategy,share,point,chunks,launch_order,kind,"
-            "sample,seconds,status,name,run_uid,method,block,batch,vectors,chain_steps,expression,extents");
+            "sample,seconds,status,name,run_uid,method,block,batch,vectors,chain_steps,expression,extents,"
+            "memory,threads,labels,transpose_a,transpose_b,alpha,beta,untrusted,started,run_status");
         QCOMPARE(lines.filter(",sample,").size(), 1 + 28);
         QCOMPARE(lines.filter(",fresh,").size(), 14);
-        QVERIFY(lines[2].section(',', -11, -11).toDouble() == run.points[0].samples_s[1]);
+        QVERIFY(lines[2].section(',', -21, -21).toDouble() == run.points[0].samples_s[1]);
     }
 
     void the_json_export_holds_the_whole_run() {

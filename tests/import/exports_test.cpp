@@ -51,6 +51,14 @@ private slots:
         }
     }
 
+    void raw_samples_stay_untrusted_and_resident() {
+        Run run = measured_run();
+        run.plan.memory = MemoryMode::resident;
+        const Run back = reread(formats::samples_csv(run));
+        QCOMPARE(back.plan.memory, MemoryMode::resident);
+        QVERIFY(back.annotation.untrusted == run.annotation.untrusted);
+    }
+
     void json_brings_a_run_back_whole() {
         Run run = measured_run();
         const Run back = reread("\xef\xbb\xbf" + formats::run_json(run));

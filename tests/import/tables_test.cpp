@@ -63,6 +63,11 @@ private slots:
         QVERIFY(read(QByteArray(clean).replace("4.25", "4.26")).at(0).uid != run.uid);
     }
 
+    void a_rounded_time_gives_way_to_a_finer_rate() {
+        QCOMPARE(outcome("n,seconds,GFLOP/s\n100,0.001,1.600\n200,0.0101,1.600"),
+                 "100 =0.00125, 200 =0.0101");
+    }
+
     void every_spelling_is_the_same_run_data() {
         add_columns();
         row("german", "\xef\xbb\xbfsep=;\r\nMessung, Mai;;\r\n;;\r\nRATIO;512;1.024\r\n0;0,5 SEC;4,25 "
@@ -168,6 +173,10 @@ private slots:
         row("repeat or not", "n,tile,seconds\n64,8,1\n64,16,3",
             "line 3: the row repeats line 2 but for 'tile'");
         row("total or not", "n,iterations,seconds\n8,10,2", "total time of all");
+        row("a part's time", "size,transfer time (ms),GFLOPS\n2048,0.2,900",
+            "line 2: '0.2' in column 2 contradicts the rate '900'");
+        row("efficiency", "n,GFLOPS/W\n8,2", "no column is named as a time or a rate");
+        row("proportions", "CPU/GPU split,8\n20/80,1 s\n50/50,2 s", "gives the parts of two devices");
         row("no such column", clean, "there is no column 'x'", "--column x=ignore");
         row("no such unit", clean, "--unit does not know 'h'", "--unit h");
     }

@@ -92,6 +92,9 @@ private slots:
         QCOMPARE(file.refusal(kernels::Precision::bf16), "");
         const MatrixFile huge(market("array real general\n1 1\n-1e39\n"));
         QVERIFY(huge.refusal(kernels::Precision::f32).contains("too large for f32"));
+        const MatrixFile tiny(market("array real general\n2 1\n-1e-9\n1e-50\n"));
+        QVERIFY(tiny.refusal(kernels::Precision::f16).contains("1e-09, is too small for f16"));
+        QCOMPARE(tiny.refusal(kernels::Precision::f32), "");
     }
 
     void only_files_are_read() {
