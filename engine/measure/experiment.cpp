@@ -131,7 +131,9 @@ private:
             return context_.plan.budget_s;
         }
         const double best_s = analysis::predicted_best(*study_.model)->seconds;
-        return std::min(context_.plan.budget_s, std::max(search_executions * best_s, shortest_search_s));
+        const double patience = std::max(1.0, context_.plan.budget_s / Plan{}.budget_s);
+        return std::min(context_.plan.budget_s,
+                        patience * std::max(search_executions * best_s, shortest_search_s));
     }
 
     Context& context_;

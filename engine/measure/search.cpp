@@ -44,7 +44,8 @@ public:
             share = rounded(balance_from(share, *seen_[share]));
         }
         for (bool went_on = true; went_on;) {
-            went_on = (is_surprising() && visit(middle_of_widest_gap())) || visit_a_neighbour();
+            went_on = (is_surprising() && visit(middle_of_widest_gap())) || visit_a_neighbour() ||
+                      visit_the_plain_balance();
         }
     }
 
@@ -108,6 +109,20 @@ private:
         const double step = (finish_s[0] > finish_s[1] ? 1 : -1) * std::min(0.3 * minor_of(*best), 0.03);
         return std::ranges::any_of(std::array{1.0, -1.0},
                                    [&](double steps) { return visit(rounded(*best + steps * step)); });
+    }
+
+    /// A wrong model can trap the search at one end, where fixed costs hide the weaker device's rate. So two
+    /// devices that are alike alone get the share that their own times suggest.
+    bool visit_the_plain_balance() {
+        const auto first = seen_.find(0);
+        const auto second = seen_.find(1);
+        if (first == seen_.end() || second == seen_.end() || !first->second || !second->second) {
+            return false;
+        }
+        const double share = first->second->seconds / (first->second->seconds + second->second->seconds);
+        const auto is_near = [&](const auto& probed) { return std::abs(probed.first - share) < 0.15; };
+        return minor_of(share) > 1 / (1 + ruled_out_factor) && std::ranges::none_of(seen_, is_near) &&
+               visit(rounded(share));
     }
 
     /// Whether the splits so far depart from the model's shape. A common factor is no surprise.

@@ -96,6 +96,26 @@ private slots:
         QVERIFY2(near >= 54, qPrintable(QString::number(near)));
     }
 
+    void a_model_that_writes_a_device_off_does_not_trap_the_search() {
+        SimulatedRun world = pair_of(0.01, 0.01, 1, 1);
+        world.predicted_s = [](double share) { return 0.01 + 0.02 * share; };
+        world.finish_s = [](double share) {
+            return std::array{0.01 * (1 - share), share > 0 ? 0.006 + 0.004 * share : 0};
+        };
+        QVERIFY(regret(world) < 1.15);
+    }
+
+    void a_larger_budget_buys_more_samples() {
+        const auto samples_with = [](double budget_s) {
+            SimulatedRun world = pair_of(0.01, 0.01, 1, 1);
+            world.noise = 0.3;
+            world.plan.budget_s = budget_s;
+            world.run();
+            return world.sampled_shares.size();
+        };
+        QVERIFY(samples_with(600) > 3 * samples_with(10));
+    }
+
     void other_methods_are_tried_alone_and_at_the_best_split() {
         SimulatedRun world = pair_of(0.3, 0.1, 1, 1);
         world.plan.workload = "small-chain";
