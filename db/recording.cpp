@@ -34,6 +34,16 @@ void Recording::save(const Batch& batch) {
     });
 }
 
+void Recording::withdraw(const std::string& code) {
+    connection_->write([&] {
+        connection_->execute(R"(UPDATE run_details SET warnings = (
+                                    SELECT json_group_array(json(value)) FROM json_each(warnings)
+                                    WHERE value ->> 'code' != ?)
+                                WHERE run = ?)",
+                             code, id_);
+    });
+}
+
 void Recording::finish(RunStatus status, const std::string& message) {
     connection_->write([&] {
         connection_->execute("UPDATE runs SET status = ?, message = ?, duration_s = ? WHERE id = ?",

@@ -35,6 +35,9 @@ public:
     /// One transaction, on disk when this returns. It also brings the run's duration up to date.
     void save(const Batch& batch);
 
+    /// Removes the warning with this code, if the run has one.
+    void withdraw(const std::string& code);
+
     /// The last call on a recording.
     void finish(RunStatus status, const std::string& message = {});
 

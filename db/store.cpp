@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 namespace splitpoint::db {
@@ -23,13 +24,46 @@ void require_distinct_ids(const std::vector<Point>& points) {
     }
 }
 
+/// The original of an imported run may have been refined or resumed since. Returns whether it has.
+bool add_what_is_new(Connection& connection, RunId id, Run later) {
+    const Run stored = rows::run(connection, id, Timelines::skip);
+    if (stored.source.empty()) {
+        return false;
+    }
+    std::map<int, const Point*> known;
+    for (const Point& point : stored.points) {
+        known[point.id] = &point;
+    }
+    const auto samples = [](const Point& point) { return point.timing ? point.timing->samples : 0; };
+    std::erase_if(later.points, [&](const Point& point) {
+        const auto same = known.find(point.id);
+        // A point that came with its samples is never replaced by a row of figures.
+        return same != known.end() && (samples(point) <= samples(*same->second) ||
+                                       point.samples_s.size() < same->second->samples_s.size());
+    });
+    if (later.probes.size() <= stored.probes.size()) {
+        later.probes.clear();
+    }
+    if (later.points.empty() && later.probes.empty()) {
+        return false;
+    }
+    rows::add_results(connection, id, later.points, later.studies);
+    rows::add_probes(connection, id, later.probes);
+    rows::add_warnings(connection, id, later.warnings);
+    if (later.status == RunStatus::done) {
+        connection.execute("UPDATE runs SET status = 'done', message = '' WHERE id = ?", id);
+    }
+    return true;
+}
+
 Insertion add_unless_known(Connection& connection, const Run& run) {
     require_distinct_ids(run.points);
     // A deleted run may hold more than its export, so it gives up only its uid and can still be restored.
     connection.execute(
         "UPDATE runs SET uid = lower(hex(randomblob(16))) WHERE uid = ? AND deleted IS NOT NULL", run.uid);
     if (auto known = connection.query("SELECT id FROM runs WHERE uid = ?", run.uid); known.executeStep()) {
-        return {.id = known.getColumn(0).getInt64(), .added = false};
+        const RunId id = known.getColumn(0).getInt64();
+        return {.id = id, .added = add_what_is_new(connection, id, run)};
     }
     const RunId id = rows::add_run(connection, run);
     rows::add_results(connection, id, run.points, run.studies);

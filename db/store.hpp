@@ -17,7 +17,7 @@ using AnnotationEdit = std::function<void(Annotation&)>;
 
 struct Insertion {
     RunId id = 0;
-    bool added = false; ///< False if the database already had a run with this uid, which `id` then names.
+    bool added = false; ///< False if the database had all of it already, as the run that `id` names.
 };
 
 /// Differs from an earlier one of the same Store if the runs may have changed since, by anyone's doing.

@@ -125,14 +125,16 @@ Answer compare_command(Call& call) {
                 baseline.id, id));
         }
         const auto has_interval = [](const auto& change) { return change.ratio.interval.has_value(); };
-        if (gate && std::ranges::none_of(comparison.points, has_interval) &&
+        if (gate && comparison.broken == 0 && std::ranges::none_of(comparison.points, has_interval) &&
             std::ranges::none_of(comparison.optima, has_interval)) {
             throw InputError(fmt::format("runs {} and {} have no ratio with an interval, so a slowdown "
                                          "cannot be ruled out; each needs 3 samples a point",
                                          baseline.id, id));
         }
         if (gate && analysis::has_slowdown(comparison)) {
-            tell(fmt::format("Run {} has a slowdown against run {}", id, baseline.id));
+            tell(fmt::format("Run {} has {} against run {}", id,
+                             comparison.broken > 0 ? "new wrong or failed points" : "a slowdown",
+                             baseline.id));
             answer.exit = Exit::failed;
         }
     }

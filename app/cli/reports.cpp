@@ -6,6 +6,7 @@
 #include "engine/plan/expand.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <fmt/format.h>
 
@@ -146,7 +147,7 @@ std::string list_report(const std::vector<db::RunSummary>& runs) {
         table.add({std::to_string(run.id), started, std::string(name_of(run.status)), run.workload,
                    run.workload == db::probe_workload ? "" : std::string(name_of(run.precision)),
                    brief_sizes(run.sizes), joined(run.devices, ","), std::to_string(run.points),
-                   run.top_gflops ? format_gflops(*run.top_gflops) : "", run.annotation.name,
+                   run.top_gflops ? format_rate(run.precision, *run.top_gflops) : "", run.annotation.name,
                    joined(run.annotation.tags, ","),
                    joined({run.baseline ? "baseline" : "", run.annotation.untrusted ? "untrusted" : "",
                            run.source.empty() ? "" : "imported",

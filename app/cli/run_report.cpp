@@ -11,6 +11,7 @@
 #include "engine/plan/command_line.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/text.hpp"
 
 #include <fmt/core.h>
@@ -81,7 +82,8 @@ std::string points_table(const Run& run, const std::vector<analysis::Verdict>& v
             table.add({std::to_string(point->id), format_shape(point->setting.shape), setting_text(*point),
                        point->timing ? format_seconds(timing.median_s) : "", interval_text(timing.interval_s),
                        timing.samples > 0 ? std::to_string(timing.samples) : "",
-                       point->timing ? format_gflops(timing.gflops) : "", error_text(point->error),
+                       point->timing ? format_rate(run.plan, point->setting.method, timing.gflops) : "",
+                       error_text(point->error),
                        joined({best.contains(point->id) ? "best" : "", remarks_on(*point)})});
         }
     }
@@ -281,7 +283,8 @@ std::string point_report(const Run& run, const Point& point) {
     Table table;
     table.add_field("Status", joined({std::string(name_of(point.status)), point.message}, ": "));
     if (const auto& timing = point.timing) {
-        table.add_field("Median", joined({format_seconds(timing->median_s), format_gflops(timing->gflops),
+        table.add_field("Median", joined({format_seconds(timing->median_s),
+                                          format_rate(run.plan, point.setting.method, timing->gflops),
                                           timing->samples > 0 ? counted(timing->samples, "sample") : ""}));
         table.add_field("95% interval", interval_text(timing->interval_s));
     }

@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <set>
 
 namespace splitpoint {
 namespace {
@@ -23,6 +25,7 @@ struct Candidate {
     Shape shape;
     double factor = 1; ///< By which its farthest dimension differs.
     bool other_memory = false;
+    std::vector<std::string> devices;
 };
 
 double factor_between(const Shape& left, const Shape& right) {
@@ -41,7 +44,7 @@ std::vector<Candidate> candidates_for(const db::Store& store, const Hardware& ha
         }
         for (const Shape& size : run.sizes) {
             if (const double factor = factor_between(size, shape); factor <= farthest_factor) {
-                candidates.push_back({run.id, size, factor, run.memory != plan.memory});
+                candidates.push_back({run.id, size, factor, run.memory != plan.memory, run.devices});
             }
         }
     }
@@ -75,7 +78,8 @@ void divide(Plan& plan, const std::vector<std::string>& devices, const std::vect
     }
 }
 
-bool adopt(const Run& run, const Shape& shape, Product& product) {
+/// Returns the time of the point that it takes.
+std::optional<double> adopt(const Run& run, const Shape& shape, Product& product) {
     Plan& plan = product.plan;
     // A best point that beat nothing is no recommendation.
     const auto rivals = std::ranges::count_if(run.points, [&](const Point& point) {
@@ -84,7 +88,7 @@ bool adopt(const Run& run, const Shape& shape, Product& product) {
     });
     const auto best = analysis::verdict_of(run, shape).best;
     if (!best || rivals < 2 || (plan.threads != 0 && plan.threads != run.plan.threads)) {
-        return false;
+        return std::nullopt;
     }
     std::vector<double> shares = best->setting.shares;
     if (shares.empty()) { // A dynamic point: as it ended.
@@ -93,7 +97,7 @@ bool adopt(const Run& run, const Shape& shape, Product& product) {
         }
     }
     if (shares.size() != run.plan.devices.size()) {
-        return false;
+        return std::nullopt;
     }
     divide(plan, run.plan.devices, shares);
     plan.threads = run.plan.threads;
@@ -101,7 +105,7 @@ bool adopt(const Run& run, const Shape& shape, Product& product) {
     product.split_from = run.id;
     product.split_reason = fmt::format("Used the stored best split of run {} at size {}: {}.", run.id,
                                        format_shape(shape), division_text(plan));
-    return true;
+    return best->timing.median_s;
 }
 
 std::string device_without_advice(const Hardware& hardware, const Plan& plan, const Shape& shape) {
@@ -121,13 +125,34 @@ std::string device_without_advice(const Hardware& hardware, const Plan& plan, co
 
 void choose_split(const db::Store& store, const Hardware& hardware, const Shape& shape, Product& product) {
     Plan& plan = product.plan;
-    for (const Candidate& candidate : candidates_for(store, hardware, plan, shape)) {
-        const Run run = store.load(candidate.run, db::Timelines::skip);
-        if (run.hardware &&
-            analysis::hardware_differences(*run.hardware, hardware, run.plan.devices).empty() &&
-            adopt(run, candidate.shape, product)) {
-            return;
+    const Product asked = product;
+    std::optional<Candidate> nearest;
+    std::set<std::vector<std::string>> answered;
+    double best_s = std::numeric_limits<double>::infinity();
+    // The latest run speaks for its devices. Between sets of devices, the times at that size decide.
+    for (const Candidate& candidate : candidates_for(store, hardware, asked.plan, shape)) {
+        if (answered.contains(candidate.devices) ||
+            (nearest &&
+             (candidate.shape != nearest->shape || candidate.other_memory != nearest->other_memory))) {
+            continue;
         }
+        const Run run = store.load(candidate.run, db::Timelines::skip);
+        if (!run.hardware ||
+            !analysis::hardware_differences(*run.hardware, hardware, run.plan.devices).empty()) {
+            continue;
+        }
+        Product offer = asked;
+        if (const auto seconds = adopt(run, candidate.shape, offer)) {
+            nearest = candidate;
+            answered.insert(candidate.devices);
+            if (*seconds < best_s) {
+                best_s = *seconds;
+                product = std::move(offer);
+            }
+        }
+    }
+    if (nearest) {
+        return;
     }
     divide(plan, {device_without_advice(hardware, plan, shape)}, {1});
     product.split_reason = fmt::format(

@@ -1,6 +1,7 @@
 #include "app/session/recorder.hpp"
 
 #include "engine/analysis/differences.hpp"
+#include "engine/analysis/doubts.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/types/version.hpp"
@@ -8,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace splitpoint {
 namespace {
@@ -69,6 +71,25 @@ void require_same_conditions(const Run& run, const Plan& plan, const event::Star
     }
 }
 
+/// A worker judges the noise of its own points alone, which may no longer be the run's fastest.
+void review_noise(db::Recording& recording, const Run& run) {
+    std::map<Shape, std::vector<Point>> sizes;
+    for (const Point& point : run.points) {
+        sizes[point.setting.shape].push_back(point);
+    }
+    db::Batch batch;
+    for (const auto& [shape, points] : sizes) {
+        std::ranges::copy_if(analysis::sampling_warnings(points, run.plan),
+                             std::back_inserter(batch.warnings),
+                             [](const Warning& warning) { return warning.code == "noise"; });
+    }
+    if (batch.warnings.empty()) {
+        recording.withdraw("noise");
+    } else {
+        recording.save(batch);
+    }
+}
+
 } // namespace
 
 Run record_new_run(db::Store& store, const Plan& plan, const SessionOptions& options) {
@@ -116,6 +137,7 @@ Extended record_addition(db::Store& store, const Run& run, const Addition& addit
         if (std::vector<Event> last; ending.status == RunStatus::done) {
             addition.conclude(last);
             commit_and_tell(recording, last, options);
+            review_noise(recording, store.load(run.id, db::Timelines::skip));
         }
         const Ending stored = addition.completes_run ? ending : Ending{run.status, run.message};
         recording.finish(stored.status, stored.message);

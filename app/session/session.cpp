@@ -2,6 +2,8 @@
 
 #include "app/session/recorder.hpp"
 #include "engine/analysis/curves.hpp"
+#include "engine/analysis/verdict.hpp"
+#include "engine/plan/expand.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/plan/workloads/kind.hpp"
@@ -46,6 +48,42 @@ Plan plan_of_extension(const Run& run, const Extension& extension) {
     plan.reuse = false;
     validate(plan);
     return plan;
+}
+
+/// The best single device of a size, and the split that beats it if there is one.
+std::vector<Setting> leading_settings(const Run& run, const Shape& shape) {
+    std::vector<Setting> settings;
+    for (const Point* point : analysis::leaders_of(run, shape)) {
+        if (point->setting.strategy == Strategy::static_split) {
+            settings.push_back(point->setting);
+        }
+    }
+    return settings;
+}
+
+/// The machine may be faster or slower by now, so new shares are sampled in turn with each size's leaders.
+Addition beside_leaders(const Run& run, const Plan& asked) {
+    Addition addition{.plan = asked};
+    std::vector<Shares>& shares = addition.plan.shares;
+    for (const Shape& shape : asked.sizes) {
+        for (const Setting& leader : leading_settings(run, shape)) {
+            if (std::ranges::count(shares, leader.shares) == 0) {
+                shares.insert(shares.begin(), leader.shares);
+            }
+        }
+    }
+    validate(addition.plan);
+    for (const Shape& shape : asked.sizes) {
+        std::vector<Setting> wanted = settings_for(asked, shape);
+        for (Setting leader : leading_settings(run, shape)) {
+            leader.shares = shares_per_device(leader.shares, asked.devices.size());
+            wanted.push_back(std::move(leader));
+        }
+        std::ranges::copy_if(
+            settings_for(addition.plan, shape), std::back_inserter(addition.skip),
+            [&](const Setting& setting) { return std::ranges::count(wanted, setting) == 0; });
+    }
+    return addition;
 }
 
 /// The stored model made its predictions before the new points existed, which makes them a fair test of it.
@@ -111,10 +149,9 @@ Extended extend_run(db::Store& store, RunId id, const Extension& extension, cons
     if (const auto reason = why_not_extendable(run)) {
         throw InputError(*reason);
     }
-    return record_addition(store, run,
-                           {.plan = plan_of_extension(run, extension),
-                            .adapt = [&](std::vector<Event>& events) { keep_studies(run, events); }},
-                           options);
+    Addition addition = beside_leaders(run, plan_of_extension(run, extension));
+    addition.adapt = [&](std::vector<Event>& events) { keep_studies(run, events); };
+    return record_addition(store, run, addition, options);
 }
 
 } // namespace splitpoint

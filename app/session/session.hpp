@@ -54,7 +54,7 @@ Hardware detect_hardware(const SessionOptions& options = {});
 /// an InputError.
 Run run_plan(db::Store& store, const Plan& plan, const SessionOptions& options = {});
 
-/// More static points for a stored run.
+/// More static points for a stored run. The leading points of each size are measured again beside them.
 struct Extension {
     std::vector<Shape> sizes; ///< Empty for all of the run's sizes.
     std::vector<Shares> shares;

@@ -115,9 +115,12 @@ void ExperimentPage::connect_measurement() {
 void ExperimentPage::conclude(const QString& problem) {
     const std::shared_ptr<Run>& run = measurement_.run();
     if (extended_ && run && run == view_->run() && run->points.size() > earlier_points_) {
-        const auto seconds = [](const Point& point) {
-            return is_usable(point) && point.timing ? point.timing->median_s
-                                                    : std::numeric_limits<double>::max();
+        // The leaders that were measured again rank behind the shares that were asked for.
+        const auto earlier = std::span(run->points).first(earlier_points_);
+        const auto seconds = [&](const Point& point) {
+            return std::pair(std::ranges::count(earlier, point.setting, &Point::setting) > 0,
+                             is_usable(point) && point.timing ? point.timing->median_s
+                                                              : std::numeric_limits<double>::max());
         };
         view_->select_point(
             std::ranges::min_element(std::span(run->points).subspan(earlier_points_), {}, seconds)->id);

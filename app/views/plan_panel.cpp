@@ -105,7 +105,8 @@ void PlanPanel::set_hardware(const Hardware& hardware) {
     hardware_ = hardware;
     presets_ = presets(hardware);
     costs_.clear();
-    const bool had_plan = has_plan_;
+    // A preset that is still as it was chosen is fitted to the new machine.
+    const int chosen = has_plan_ ? preset_box_->currentIndex() : 0;
     const bool was_edited = edited_;
     devices_->set_hardware(hardware);
     edited_ = was_edited;
@@ -117,8 +118,8 @@ void PlanPanel::set_hardware(const Hardware& hardware) {
                                  Qt::ToolTipRole);
     }
     preset_box_->setCurrentIndex(-1);
-    if (!had_plan && !presets_.empty()) {
-        choose_preset(0);
+    if (chosen >= 0 && chosen < std::ssize(presets_)) {
+        choose_preset(chosen);
     }
 }
 

@@ -54,6 +54,17 @@ std::vector<PointChange> point_changes(const Run& baseline, const Run& other) {
     return changes;
 }
 
+bool is_faulty(const Point& point) {
+    return point.status == PointStatus::wrong || point.status == PointStatus::failed;
+}
+
+std::int64_t count_broken(const Run& baseline, const Run& other) {
+    const auto worked = latest_points(baseline);
+    return std::ranges::count_if(other.points, [&](const Point& point) {
+        return is_faulty(point) && worked.contains(setting_key(point.setting));
+    });
+}
+
 /// A run of baselines alone is represented by the fastest of them.
 Verdict optimum_of(const Shape& shape, const PointList& points) {
     Verdict verdict = judge(shape, Contest(points));
@@ -123,6 +134,11 @@ void warn_of_run(std::vector<Warning>& warnings, const Run& run, std::string_vie
     if (run.annotation.untrusted) {
         warnings.push_back({"untrusted", fmt::format("The {} is marked untrusted: {}", which,
                                                      in_quotes(*run.annotation.untrusted))});
+    }
+    if (const auto faulty = std::ranges::count_if(run.points, is_faulty); faulty > 0) {
+        warnings.push_back(
+            {"faulty-points", fmt::format("The {} has {} wrong or failed point{}, which no ratio includes.",
+                                          which, faulty, faulty == 1 ? "" : "s")});
     }
     if (run.status != RunStatus::done) {
         warnings.push_back(
@@ -223,7 +239,8 @@ Change change_of(const Ratio& time_ratio) {
 Comparison compare(const Run& baseline, const Run& other) {
     Comparison comparison{.points = point_changes(baseline, other),
                           .optima = optimum_changes(baseline, other),
-                          .differences = run_differences(baseline, other)};
+                          .differences = run_differences(baseline, other),
+                          .broken = count_broken(baseline, other)};
     comparison.warnings = comparison_warnings(baseline, other, comparison);
     if (!comparison.points.empty()) {
         comparison.sentence = tally_sentence(comparison.points, "");
@@ -232,11 +249,15 @@ Comparison compare(const Run& baseline, const Run& other) {
     } else {
         comparison.sentence = "Nothing to compare";
     }
+    if (comparison.broken > 0) {
+        comparison.sentence += fmt::format("; {} now wrong or failed", comparison.broken);
+    }
     return comparison;
 }
 
 bool has_slowdown(const Comparison& comparison) {
-    return std::ranges::count(comparison.points, Change::slower, &PointChange::change) > 0 ||
+    return comparison.broken > 0 ||
+           std::ranges::count(comparison.points, Change::slower, &PointChange::change) > 0 ||
            std::ranges::count(comparison.optima, Change::slower, &OptimumChange::change) > 0;
 }
 

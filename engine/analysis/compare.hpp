@@ -40,11 +40,12 @@ struct Comparison {
     std::vector<Difference> differences;
     std::vector<Warning> warnings; ///< Why the runs do not measure the same thing, or cannot be trusted.
     std::string sentence;          ///< "12 faster, 1 slower, 38 the same; typically 0.91x the time"
+    std::int64_t broken = 0;       ///< Settings that the baseline measured, and that are now wrong or failed.
 };
 
 Comparison compare(const Run& baseline, const Run& other);
 
-/// For scripts: whether a point or an optimum is `slower`.
+/// For scripts: whether a point or an optimum is `slower`, or a setting is broken.
 bool has_slowdown(const Comparison& comparison);
 
 } // namespace splitpoint::analysis

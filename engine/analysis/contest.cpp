@@ -89,6 +89,7 @@ void weigh_split(Verdict& verdict, const Contest& contest) {
 } // namespace
 
 Contest::Contest(const PointList& points) {
+    std::map<int, const Point*> left_alone;
     for (const Point* point : points) {
         if (!is_usable(*point)) {
             faulty += point->status == PointStatus::wrong || point->status == PointStatus::failed ? 1 : 0;
@@ -97,15 +98,23 @@ Contest::Contest(const PointList& points) {
             keep_faster(peers[point->setting.strategy], *point);
         } else {
             candidates.push_back(point);
-            keep_faster(fastest, *point);
             if (const std::optional<int> device = sole_device(*point)) {
-                keep_faster(single, *point);
-                keep_faster(alone[*device], *point);
-            } else if (share_of(*point)) {
+                keep_faster((point->setting.strategy == Strategy::dynamic ? left_alone : alone)[*device],
+                            *point);
+                continue;
+            }
+            keep_faster(fastest, *point);
+            if (share_of(*point)) {
                 keep_faster(split, *point);
                 ++splits;
             }
         }
+    }
+    // A dynamic point that ended on one device stands for it only where that was not measured on purpose.
+    alone.merge(left_alone);
+    for (const auto& [device, point] : alone) {
+        keep_faster(single, *point);
+        keep_faster(fastest, *point);
     }
     untimed_rival = untimed_rival_in(*this);
 }

@@ -56,6 +56,9 @@ std::optional<BreakEven> break_even_of(const Reuse& reuse, const Run& run) {
 
     BreakEven result{.per_product_s = seconds_per_product(steps, reuse.upload_s)};
     result.products = products_to_beat(steps, result.per_product_s, rival_s);
+    if (!reuse.cpu_s && result.products == 1) {
+        result.products = 2; // One product is the same work either way, and any lead there is noise.
+    }
     result.extrapolated = result.products.value_or(0) > steps.back().products;
 
     const char* rival = reuse.cpu_s ? "the CPU" : "uploading it each time";

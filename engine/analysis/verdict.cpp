@@ -51,6 +51,13 @@ Verdict verdict_of(const Run& run, const Shape& shape) {
     return worded_verdict(run, shape, points);
 }
 
+std::vector<const Point*> leaders_of(const Run& run, const Shape& shape) {
+    const Contest contest(points_by_size(run.points)[shape]);
+    PointList leaders{contest.single, contest.fastest == contest.split ? contest.split : nullptr};
+    std::erase(leaders, nullptr);
+    return leaders;
+}
+
 std::optional<Rivals> rivals_to_confirm(std::span<const Point> points) {
     PointList list;
     for (const Point& point : points) {

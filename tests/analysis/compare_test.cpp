@@ -32,6 +32,17 @@ private slots:
         QVERIFY(comparison.warnings.empty());
     }
 
+    void a_setting_that_broke_is_worse_than_a_slow_one() {
+        const Run before = sweep_run({3, 1, 2});
+        Run after = before;
+        after.points[2] = {2, before.points[2].setting, PointStatus::wrong};
+        const Comparison comparison = compare(before, after);
+        QVERIFY(has_slowdown(comparison));
+        QVERIFY(comparison.sentence.ends_with("1 now wrong or failed"));
+        QCOMPARE(comparison.warnings.at(0).code, "faulty-points");
+        QVERIFY(!has_slowdown(compare(after, before)));
+    }
+
     void a_run_equals_itself() {
         const Run run = sweep_run({3, 1, 2});
         const Comparison comparison = compare(run, run);

@@ -48,6 +48,16 @@ private slots:
         QCOMPARE(text_of(judged(run).sentence), "No answer: no point of this size has a time");
     }
 
+    void a_lucky_dynamic_point_does_not_stand_for_a_device() {
+        Run run = sweep_run({2, 5, 8});
+        add_point(run, {.shape = cube_of(1024), .strategy = Strategy::dynamic, .chunks = 4},
+                  samples_around(1))
+            .work = {{.share = 1}, {.share = 0}};
+        QCOMPARE(best_id(run), 0);
+        run.points.erase(run.points.begin());
+        QCOMPARE(best_id(run), 3);
+    }
+
     void the_tied_range_does_not_span_a_tooth() {
         const Verdict verdict = judged(sweep_run({2, 1.002, 1.5, 1, 2}));
         QVERIFY(verdict.tied == (Interval{0.75, 0.75}));

@@ -175,7 +175,7 @@ private slots:
         QVERIFY(found.points().size() >= 2 && found.points().size() <= 8);
         EXPECT_EXIT(0, refined, terminal_.type("refine last --range 50%:1 --count 1 --json"));
         QCOMPARE(refined.json()["id"], found.json()["id"]);
-        QCOMPARE(refined.points().size(), found.points().size() + 1);
+        QVERIFY(refined.points().size() > found.points().size() + 1); // A leader is measured again.
         QCOMPARE(refined.points().last().toObject()["share"].toDouble(), 0.75);
     }
 

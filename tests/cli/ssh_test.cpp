@@ -53,7 +53,7 @@ private slots:
         QCOMPARE(found.json()["best"].toArray().size(), 1);
         const auto logins = server_.log().count("Accepted publickey");
         EXPECT_EXIT(0, refined, terminal.type("refine last --shares 0.4375 --json"));
-        QCOMPARE(refined.points().size(), found.points().size() + 1);
+        QCOMPARE(refined.points().last().toObject()["share"].toDouble(), 0.4375);
         QCOMPARE(server_.log().count("Accepted publickey"), logins + 1);
     }
 

@@ -52,6 +52,19 @@ private slots:
         QCOMPARE(summary.bad_points, 1);
     }
 
+    void a_later_export_of_an_imported_run_adds_its_new_points() {
+        const Scratch scratch;
+        db::Store store(scratch.path());
+        Run run = sample_run();
+        run.source = "run.json";
+        const RunId id = store.insert(run).id;
+        run.points.push_back(sample_point(5, 0.8, 0.009));
+        const db::Insertion again = store.insert(run);
+        QVERIFY(again.added && again.id == id);
+        QVERIFY(store.load(id).points == run.points);
+        QVERIFY(!store.insert(run).added);
+    }
+
     void the_path_comes_from_the_option_then_the_variable_then_xdg() {
         const auto data = qgetenv("XDG_DATA_HOME").toStdString();
         QCOMPARE(db::database_path().string(), data + "/splitpoint/runs.db");

@@ -142,11 +142,24 @@ private slots:
             extend_run(*store_, before.id, extension, worker({start(), point_at(3, 0.75, 1), Study{cube}}));
         const Request request = last_request();
         QCOMPARE(request.first_point_id, 3);
-        QVERIFY(request.plan.value_or(Plan{}).shares == std::vector<Shares>{{0.75}});
+        QVERIFY(request.plan.value_or(Plan{}).shares.back() == Shares{0.75});
         QCOMPARE(after.status, RunStatus::interrupted);
         QCOMPARE(after.run.status, RunStatus::done);
         QCOMPARE(after.run.points.size(), 4U);
         QVERIFY(after.run.studies == before.studies);
+    }
+
+    void new_points_are_sampled_beside_the_leaders_and_end_an_outdated_doubt() {
+        Run run = run_plan(*store_, small_plan(),
+                           worker({start(), point_at(0, 0, 4), point_at(1, 0.5, 1), point_at(2, 1, 2),
+                                   point_at(3, 0.25, 3), Warning{"noise", "then"}, event::Finished{}}));
+        run = extend_run(*store_, run.id, {.shares = {{0.75}}},
+                         worker({start(), point_at(4, 0.75, 1), event::Finished{}}))
+                  .run;
+        QVERIFY(last_request().plan.value_or(Plan{}).shares ==
+                (std::vector<Shares>{{0.5, 0.5}, {0, 1}, {0.75}}));
+        QVERIFY(last_request().skip.empty());
+        QCOMPARE(std::ranges::count(run.warnings, "noise", &Warning::code), 0);
     }
 
     void points_from_other_conditions_do_not() {
