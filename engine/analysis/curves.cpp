@@ -60,10 +60,16 @@ std::vector<Curve> curves_of(std::span<const Point> points) {
         for (const Point* point : size.second) {
             of_size[curve_key(point->setting)].push_back(point);
         }
+        const auto first = std::ssize(curves);
         for (auto& [key, members] : of_size) {
             std::sort(members.begin(), members.end(), lies_before);
             curves.push_back({key, std::move(members)});
         }
+        // Methods keep the order of the plan, in which they were measured.
+        std::ranges::stable_sort(std::span(curves).subspan(first), {}, [](const Curve& curve) {
+            return std::tuple(curve.key.strategy, curve.key.order, curve.key.series,
+                              std::ranges::min(curve.points, {}, &Point::id)->id);
+        });
     }
     return curves;
 }

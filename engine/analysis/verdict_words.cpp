@@ -242,12 +242,21 @@ private:
         return fmt::format("Not timed alone: {}.", listed(missing));
     }
 
-    /// The best that each other method does, and where.
+    /// The best that each other method does, and where; and, against a shortcut, what it does on an
+    /// accelerator.
     [[nodiscard]] std::string against_methods() const {
-        std::map<std::string, const Point*> fastest;
+        const auto is_shortcut = [&](const Setting& setting) {
+            const Method* method = find_method(run_.plan, setting.method);
+            return method != nullptr && method->shortcut;
+        };
+        std::map<std::pair<std::string, bool>, const Point*> fastest;
         for (const Point* point : contest_.candidates) {
             if (point->setting.method != best_.setting.method) {
-                keep_faster(fastest[point->setting.method], *point);
+                const int device = sole_device(*point).value_or(-1);
+                const bool brute_force = is_shortcut(best_.setting) && !is_shortcut(point->setting) &&
+                                         device >= 0 && device < std::ssize(run_.plan.devices) &&
+                                         run_.plan.devices[device] != "cpu";
+                keep_faster(fastest[{point->setting.method, brute_force}], *point);
             }
         }
         std::vector<std::string> parts;

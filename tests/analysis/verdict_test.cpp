@@ -36,6 +36,9 @@ private slots:
         QCOMPARE(text_of(verdict.sentence), "Use the CPU alone with repeated squaring, 4.0x "
                                             "faster than the GPU alone with stepping");
         QVERIFY(text_of(verdict.detail).contains("the GPU alone with stepping takes 4.00 s"));
+        add("stepping", 0.5, 3);
+        QVERIFY(text_of(judged(run).detail)
+                    .contains("takes 3.00 s and the GPU alone with stepping takes 4.00 s"));
     }
 
     void the_one_cause_of_every_failure_is_the_answer() {
