@@ -40,7 +40,6 @@ void post_policy(const Policy& policy, offload::Orders& orders) {
             put_text(device.name, found == policy.hardware->devices.end() ? "" : found->name);
         }
     }
-    orders.least_flops = HUGE_VAL;
     for (const Rule& rule : policy.rules) {
         offload::BoardRule& posted = orders.rules.at(orders.rule_count++);
         posted = {rule.precision, policy.offloads(rule), slack * gemm_flops(rule.size),

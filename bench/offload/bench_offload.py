@@ -54,9 +54,10 @@ def small_products() -> Times:
     a, b, c = (np.random.default_rng(seed).uniform(-1, 1, (SMALL_CALLS, 2, 2)) for seed in range(3))
     times = []
     for _ in range(100):
-        start = time.perf_counter()
+        # The thread's own time: these calls never wait, and other programs should not count.
+        start = time.thread_time()
         np.matmul(a, b, out=c)
-        times.append(time.perf_counter() - start)
+        times.append(time.thread_time() - start)
     return {"call": statistics.median(times) / SMALL_CALLS}
 
 
@@ -64,7 +65,12 @@ def measure(part: str, options: argparse.Namespace, prefix: list[str]) -> tuple[
     """Runs a part in a process of its own. Returns its times, and the summary of `exec` if that is the prefix."""
     with tempfile.NamedTemporaryFile("r") as answer:
         command = [sys.executable, str(SCRIPT), f"--size={options.size}", f"--samples={options.samples}"]
-        done = subprocess.run([*prefix, *command, "--part", part, answer.name], check=True, stdout=subprocess.PIPE)
+        done = subprocess.run([*prefix, *command, "--part", part, answer.name], check=False, capture_output=True,
+                              text=True)
+        if done.returncode != 0:
+            sys.exit(done.stderr)
+        if part == "large":
+            print(done.stderr, end="", file=sys.stderr)
         return json.load(answer), json.loads(done.stdout)["calls"][0] if prefix else {}
 
 

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <cstdio>
 #include <span>
 
@@ -49,7 +50,7 @@ struct Orders {
     bool fixed_shares = false; ///< The CPU's share stays, even if the program's BLAS ends late.
     std::size_t device_count = 0;
     std::array<BoardDevice, limits::devices> devices{};
-    double least_flops = 0; ///< Of the rules that offload.
+    double least_flops = HUGE_VAL; ///< Of the rules that offload.
     std::size_t rule_count = 0;
     std::array<BoardRule, most_rules> rules{}; ///< The most demanding first.
 
@@ -79,13 +80,28 @@ struct alignas(64) Count {
         calls.fetch_add(1, std::memory_order_relaxed);
         flops.fetch_add(work, std::memory_order_relaxed);
     }
+
+    /// For a count that one thread has to itself. Locked instructions would cost as much as a small product.
+    void add_alone(double work) {
+        calls.store(calls.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+        flops.store(flops.load(std::memory_order_relaxed) + work, std::memory_order_relaxed);
+    }
 };
 
 struct Tally {
-    static constexpr std::size_t lanes = 64;
+    static constexpr std::size_t lanes = 1024;
 
     std::array<Count, lanes> passed;
     Count offloaded;
+
+    /// Threads are numbered from 1. The first have a lane each, and all later ones share lane 0.
+    void pass(std::size_t thread, double work) {
+        if (thread < lanes) {
+            passed[thread].add_alone(work);
+        } else {
+            passed[0].add(work);
+        }
+    }
 };
 
 /// Distinct shapes, added without a lock.

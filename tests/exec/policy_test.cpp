@@ -8,6 +8,8 @@
 
 #include <QTemporaryDir>
 
+#include <thread>
+
 using namespace splitpoint;
 using namespace splitpoint::testing;
 
@@ -153,6 +155,24 @@ private slots:
         VERIFY_REFUSED(exec::parse_policy(R"({"sizes": [1024]})"), "no policy");
         VERIFY_REFUSED(exec::parse_policy(R"({"format": "splitpoint-policy", "format_version": 2})"),
                        "version");
+    }
+
+    void calls_are_counted_exactly_on_any_number_of_threads() {
+        const auto board = std::make_unique<offload::Board>();
+        constexpr std::size_t lanes = offload::Tally::lanes;
+        {
+            std::vector<std::jthread> threads;
+            for (const std::size_t number : {std::size_t{1}, lanes - 1, lanes, lanes + 1, 2 * lanes}) {
+                threads.emplace_back([&, number] {
+                    for (int call = 0; call < 100'000; ++call) {
+                        board->f32.pass(number, 16);
+                    }
+                });
+            }
+        }
+        const exec::Calls calls = exec::summary_of(*board).calls.at(0);
+        QCOMPARE(calls.count, 500'000);
+        QCOMPARE(calls.flops, 8e6);
     }
 
     void many_small_shapes_do_not_crowd_out_a_large_one() {

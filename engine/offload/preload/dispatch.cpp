@@ -100,7 +100,7 @@ bool count_and_offload(const Call& call) {
     if (lane == 0) {
         lane = ++board->threads_seen;
     }
-    tally.passed[lane % Tally::lanes].add(flops);
+    tally.pass(lane, flops);
     return false;
 }
 
