@@ -192,6 +192,7 @@ std::string fish_script(const std::vector<Command>& commands) {
                 script += flag.starts_with("--") ? " -l " + flag.substr(2) : " -s " + flag.substr(1);
             }
             script += each.flags.empty() ? "" : " -d " + quoted(each.help) + (each.has_value ? " -r" : "");
+            script += each.is_program ? " -a '(__fish_complete_command)'" : "";
             script += each.is_file ? " -F\n" : " -f -a " + quoted(each.choices) + "\n";
         }
     }

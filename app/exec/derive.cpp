@@ -205,10 +205,10 @@ std::string policy_sentences(const Policy& policy) {
         const auto is_of = [&](const Rule& rule) { return rule.precision == precision; };
         const auto first = std::ranges::find_if(
             policy.rules, [&](const Rule& rule) { return is_of(rule) && policy.offloads(rule); });
-        text += text.empty() ? "" : " ";
+        text += text.empty() ? "" : "\n";
         if (first != policy.rules.end()) {
-            text += fmt::format("Products in {} go through Splitpoint from size {}, there on {}.",
-                                name_of(precision), format_shape(first->size), division_text(policy, *first));
+            text += fmt::format("Products in {} go through Splitpoint from size {} ({}).", name_of(precision),
+                                format_shape(first->size), division_text(policy, *first));
         } else {
             text += fmt::format("Products in {} stay with the program's BLAS: {}.", name_of(precision),
                                 std::ranges::any_of(policy.rules, is_of) ? "no measured size gains enough"

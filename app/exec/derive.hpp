@@ -25,7 +25,7 @@ public:
 Policy derive_policy(const db::Store& store, const Hardware& hardware,
                      const std::vector<std::string>& devices = {});
 
-/// For each precision, a sentence on where offloading begins.
+/// For each precision, a line on where offloading begins.
 std::string policy_sentences(const Policy& policy);
 
 } // namespace splitpoint::exec

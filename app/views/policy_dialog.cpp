@@ -43,8 +43,11 @@ QTreeView* rule_table(const exec::Policy& policy) {
     table->setModel(model);
     table->setRootIsDecorated(false);
     table->setAlternatingRowColors(true);
-    table->header()->setMinimumSectionSize(table->fontMetrics().averageCharWidth() * 16);
-    table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table->setSelectionMode(QAbstractItemView::NoSelection);
+    table->header()->setStretchLastSection(false);
+    table->header()->setDefaultSectionSize(table->fontMetrics().averageCharWidth() * 12);
+    table->header()->setSectionResizeMode(1, QHeaderView::Stretch);
+    table->header()->setSectionResizeMode(2, QHeaderView::Stretch);
     return table;
 }
 
@@ -73,6 +76,7 @@ PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hard
     write->setEnabled(!policy_.rules.empty());
     copy_ = buttons->addButton("Copy the co&mmand", QDialogButtonBox::ActionRole);
     copy_->setObjectName("copy");
+    copy_->setFocus();
 
     auto* layout = new QVBoxLayout(this);
     layout->setSpacing(12);
