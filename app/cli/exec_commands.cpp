@@ -143,11 +143,10 @@ Answer verbatim(const Call& call, std::string text) {
 } // namespace
 
 std::vector<Command> exec_commands() {
-    using Count = Parameter::Count;
     return {
         {"exec",
          "Run a program with its large sgemm and dgemm calls divided as stored runs advise",
-         {{"PROGRAM", "", "The program and its arguments, after --", Count::rest},
+         {{"PROGRAM", "", "The program and its arguments, after --", Parameter::Count::rest},
           {"--policy", "FILE", "From `policy -o FILE`; else it is made from the trusted stored runs"},
           {"--devices", "LIST", "Go by runs on these devices, such as cpu,cuda:1; with --force, use them"},
           {"--device-memory", "BYTES", "The most to take of each accelerator's memory, such as 4GiB"},
@@ -169,7 +168,7 @@ std::vector<Command> exec_commands() {
          [](Call& call) { return verbatim(call, manual_page(all_commands())); }},
         {"completion",
          "Print the script that makes a shell complete commands and options",
-         {{"SHELL", "", "bash, zsh or fish", Count::required}},
+         {{"SHELL", "", "bash, zsh or fish", Parameter::Count::required}},
          {"completion bash > ~/.local/share/bash-completion/completions/splitpoint-cli"},
          [](Call& call) { return verbatim(call, completion_script(all_commands(), call.text("SHELL"))); }},
     };

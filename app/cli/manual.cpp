@@ -58,15 +58,17 @@ std::string roff_parameters(const std::vector<Parameter>& parameters) {
 }
 
 std::string roff_synopsis(const Command& command) {
-    using Count = Parameter::Count;
     std::string roff = fmt::format("\\fBsplitpoint\\-cli {}\\fR [\\fIOPTION\\fR]...", in_roff(command.name));
     for (const Parameter& parameter : command.parameters) {
         const std::string heading = roff_heading(parameter);
         const char* const more =
-            parameter.count == Count::optional || parameter.count == Count::required ? "" : "...";
-        if (parameter.count == Count::rest) {
+            parameter.count == Parameter::Count::optional || parameter.count == Parameter::Count::required
+                ? ""
+                : "...";
+        if (parameter.count == Parameter::Count::rest) {
             roff += fmt::format(" \\-\\- {}...", heading);
-        } else if (parameter.count == Count::required || parameter.count == Count::one_or_more) {
+        } else if (parameter.count == Parameter::Count::required ||
+                   parameter.count == Parameter::Count::one_or_more) {
             const Parameter shortest{split_list(parameter.name).front(), parameter.placeholder};
             roff += fmt::format(" {}{}", roff_heading(shortest), more);
         } else if (!parameter.name.starts_with('-')) {

@@ -48,7 +48,7 @@ Summary summary_of(offload::Board& board) {
     }
     for (const offload::ShapeSet* set : {&board.large_shapes, &board.small_shapes}) {
         summary.has_all_shapes = summary.has_all_shapes && !set->overflowed;
-        for (const auto& [hash, shape] : set->slots) {
+        for (const auto& [hash, shape] : set->entries) {
             // A process may have died while it filled the slot in.
             if (gemm_flops(shape) > 0 && std::max({shape.m, shape.n, shape.k}) <= limits::dimension) {
                 summary.shapes.push_back(shape);

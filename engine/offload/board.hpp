@@ -111,7 +111,7 @@ struct ShapeSet {
         Shape shape;
     };
 
-    std::array<Slot, 4096> slots;
+    std::array<Slot, 4096> entries;
     std::atomic<bool> overflowed;
 
     void add(const Shape& shape) {
@@ -122,7 +122,7 @@ struct ShapeSet {
         }
         hash |= 1;
         for (std::size_t probe = 0; probe < most_probes; ++probe) {
-            Slot& slot = slots[((hash >> 40) + probe) % slots.size()];
+            Slot& slot = entries[((hash >> 40) + probe) % entries.size()];
             std::uint64_t found = slot.hash.load(std::memory_order_relaxed);
             if (found == 0 && slot.hash.compare_exchange_strong(found, hash)) {
                 slot.shape = shape;

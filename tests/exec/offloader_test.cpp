@@ -136,6 +136,7 @@ private slots:
 
     void a_slow_blas_loses_its_share_unless_that_is_fixed() {
         testing::Dice dice(5);
+        constexpr std::int64_t half_of_c = 8192;
         for (const bool fixed : {false, true}) {
             Guest guest({0.5, 0.5});
             guest.board->orders.fixed_shares = fixed;
@@ -145,8 +146,8 @@ private slots:
                 Product product({.m = 128, .n = 128, .k = 8}, dice);
                 QCOMPARE(guest.multiply(product), Outcome::done);
                 QVERIFY(product.c == product.expected);
-                QCOMPARE(guest.blas.elements == 64 * 128, fixed || call == 0);
-                QVERIFY(guest.blas.elements <= 64 * 128);
+                QCOMPARE(guest.blas.elements == half_of_c, fixed || call == 0);
+                QVERIFY(guest.blas.elements <= half_of_c);
             }
         }
     }
