@@ -82,7 +82,9 @@ private slots:
             QVERIFY(help.out.contains("Examples:"));
             for (const QString& example : section(help.out, "Examples:")) {
                 // An unknown flag at the end keeps it from running, and must be the only complaint.
-                const QString line = example.section("splitpoint-cli ", 1).replace('\'', '"') + " --end";
+                const QString words = example.section("splitpoint-cli ", 1).replace('\'', '"');
+                const QString ours = words.section(QRegularExpression(" (--|[|>]) "), 0, 0);
+                const QString line = ours + " --end" + (words.contains(" -- ") ? words.mid(ours.size()) : "");
                 const QString complaint = terminal_.type(line).err;
                 QVERIFY2(complaint.contains("argument was not expected: --end;"),
                          qPrintable(line + complaint));

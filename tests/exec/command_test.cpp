@@ -98,7 +98,7 @@ private slots:
                 manual.section(".SS " + command.captured(1) + "\n", 1).section(".SS", 0, 0);
             const QString help = terminal.type(command.captured(1) + " --help").out;
             QVERIFY2(!section.isEmpty(), qPrintable(command.captured(1)));
-            for (const auto& option : QRegularExpression("\n  (?:-.,)?(--[a-z-]+)").globalMatch(help)) {
+            for (const auto& option : QRegularExpression("\n  (?:-.,)?(--[a-z0-9-]+)").globalMatch(help)) {
                 QVERIFY(
                     (section + manual.section(".SH COMMANDS", 0, 0)).contains(option.captured(1) + "\\fR"));
                 ++options;
