@@ -6,7 +6,7 @@
 #include "app/report/pages.hpp"
 #include "engine/analysis/trends.hpp"
 #include "engine/analysis/wording.hpp"
-#include "engine/figures/figures.hpp"
+#include "engine/figures/comparison.hpp"
 #include "engine/formats/atomic_file.hpp"
 #include "engine/formats/columns.hpp"
 #include "engine/plan/command_line.hpp"
@@ -199,7 +199,9 @@ Content content_of(const Run& run) {
         (probes ? section("Figures", figures_table(run)) : section("Verdict", answers(run, verdicts))) +
         section("Warnings", doubts(run)) + section("To reproduce", reproduction(run)) +
         chart_place.repeated(std::ssize(content.charts)) +
-        section("Hardware", run.hardware ? facts_table(models::hardware_facts(*run.hardware)) : QString()) +
+        section("Hardware", run.hardware && !figures::knows_only_names(run)
+                                ? facts_table(models::hardware_facts(*run.hardware))
+                                : QString()) +
         section("Points", points_table(run, verdicts));
     return content;
 }

@@ -86,9 +86,15 @@ ProbeComparison compare(const Run& baseline, const Run& other) {
             }
         }
     }
-    comparison.differences = analysis::run_differences(baseline, other);
+    if (!knows_only_names(baseline) && !knows_only_names(other)) {
+        comparison.differences = analysis::run_differences(baseline, other);
+    }
     comparison.sentence = tally(comparison.changes);
     return comparison;
+}
+
+bool knows_only_names(const Run& run) {
+    return run.plan.goal == Goal::probe && run.version.empty();
 }
 
 std::string device_name(const Run& run, const std::string& id) {

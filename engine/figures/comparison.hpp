@@ -28,6 +28,9 @@ struct ProbeComparison {
 /// are runs of probes.
 ProbeComparison compare(const Run& baseline, const Run& other);
 
+/// Whether the run came from a CSV of probes, which says no more of its hardware than the names.
+bool knows_only_names(const Run& run);
+
 /// The device's model, or its id if the run does not know it.
 std::string device_name(const Run& run, const std::string& id);
 

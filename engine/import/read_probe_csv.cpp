@@ -4,6 +4,7 @@
 #include "engine/import/results.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
+#include "engine/plan/parse.hpp"
 #include "engine/protocol/checks.hpp"
 
 #include <fmt/core.h>
@@ -100,6 +101,9 @@ private:
 
     Entry& entry_of(const Record& record, int line) {
         const std::string device = lowered(record.text("device"));
+        if (parse_devices(device) != std::vector{device}) {
+            throw InputError(fmt::format("{} is not one device, such as cpu or cuda:0", in_quotes(device)));
+        }
         std::vector<std::string>& devices = run_.plan.devices;
         if (std::ranges::count(devices, device) == 0 && run_.hardware) {
             devices.push_back(device);

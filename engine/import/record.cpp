@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace splitpoint::importing {
@@ -15,7 +16,9 @@ namespace splitpoint::importing {
 ColumnIndex index_columns(const Table& table, std::size_t row) {
     ColumnIndex columns;
     for (std::size_t column = 0; column < table.filled_width(row); ++column) {
-        columns.try_emplace(lowered(table.cell(row, column)), column);
+        std::string name = lowered(table.cell(row, column));
+        std::ranges::replace(name, ' ', '_');
+        columns.try_emplace(std::move(name), column);
     }
     return columns;
 }

@@ -12,7 +12,7 @@ namespace splitpoint::importing {
 
 using ColumnIndex = std::map<std::string, std::size_t, std::less<>>;
 
-/// By the lower-case headings in this row.
+/// By the headings in this row, in lower case and with underscores for blanks.
 ColumnIndex index_columns(const Table& table, std::size_t row);
 
 /// One row, by column name. A column that is missing reads as empty. Bad cells throw InputError.

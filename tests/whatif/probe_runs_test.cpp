@@ -51,14 +51,18 @@ private slots:
             probe.samples.clear();
             probe.curves.clear();
         }
-        QVERIFY(read_back(csv).probes == run.probes);
+        const Run from_csv = read_back(csv);
+        QVERIFY(from_csv.probes == run.probes);
+        QVERIFY(figures::compare(run, from_csv).differences.empty());
         QVERIFY(formats::render(run, Format::markdown)
                     .find("| FP64 peak | 640 GFLOP/s | 2.50 TFLOP/s (96% of 2.60 TFLOP/s) |") !=
                 std::string::npos);
     }
 
     void a_spreadsheet_may_keep_only_the_main_columns() {
-        const Run back = read_back("Title\r\nDEVICE;Probe;value;unit\r\nCPU;FMA_F64;1,5;GFLOP/s\r\n");
+        const Run back =
+            read_back("Title\r\nDEVICE;Probe;value;unit;Device Name\r\nCPU;FMA_F64;1,5;GFLOP/s;Xeon\r\n");
+        QCOMPARE(figures::device_name(back, "cpu"), "Xeon");
         QVERIFY(figures::measured(back.probes, "cpu", "fma_f64")->value == 1.5);
         QCOMPARE(back.uid, read_back("device,probe,value,unit\ncpu,fma_f64,1.5,GFLOP/s").uid);
         QVERIFY(back.uid != read_back("device,probe,value,unit\ncpu,fma_f64,2.5,GFLOP/s").uid);
@@ -68,6 +72,7 @@ private slots:
         const std::string start = "device,probe,value,unit\ncpu,fma_f64,1.5,GFLOP/s\n";
         VERIFY_REFUSED(read_back(start + "cpu,fma_f32,fast,GFLOP/s"), "line 3");
         VERIFY_REFUSED(read_back(start + "cpu,fma_f32,-1,GFLOP/s"), "line 3");
+        VERIFY_REFUSED(read_back(start + "cpu.,fma_f32,1,GFLOP/s"), "line 3");
         VERIFY_REFUSED(read_back(start + "cpu,fma_f64,2,GFLOP/s"), "also on line 2");
     }
 };
