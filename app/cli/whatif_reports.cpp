@@ -77,7 +77,7 @@ std::string ranking_report(const Plan& problem, const whatif::Ranking& ranking, 
         table.add(cells);
     }
     const std::string title = fmt::format(
-        "Each device alone: {}, {}, {} memory, {} once. A ~ marks what is predicted.",
+        "Each device alone: {}, {}, {} memory, {} once. ≈ marks what is predicted.",
         formats::workload_text(problem), name_of(problem.precision), name_of(problem.memory),
         problem.sizes.size() > 8 ? counted(problem.sizes.size(), "size") : spell_sizes(problem.sizes));
     return joined({ranking.contenders.empty() ? "" : lines_of({title}), table.text(),

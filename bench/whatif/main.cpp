@@ -89,7 +89,7 @@ int check_predictions(int argc, char** argv) {
     CLI::App app(
         "Predicts GEMM with half the threads and under a memory cap, measures both, and prints the errors.");
     app.add_option("--device", device, "The accelerator; by default that of a plan which names none");
-    app.add_option("--sizes", sizes, "By default 2048,4096 on a GPU, and 768,1024 on the CPU's own cores");
+    app.add_option("--sizes", sizes, "By default 2048,4096 on a GPU, and 400,600 on the CPU's own cores");
     app.add_option("--budget", budget_s, "Seconds of sampling for each size of each run");
     CLI11_PARSE(app, argc, argv);
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
@@ -100,7 +100,7 @@ int check_predictions(int argc, char** argv) {
     if (device == "cpu" || card == hardware.devices.end() || hardware.cpu.usable_cores < 2) {
         throw std::runtime_error("it takes an accelerator and at least two cores");
     }
-    const char* usual_sizes = card->shares_cpu_cores ? "768,1024" : "2048,4096";
+    const char* usual_sizes = card->shares_cpu_cores ? "400,600" : "2048,4096";
     const Plan plan{
         .sizes = parse_sizes(sizes.empty() ? usual_sizes : sizes),
         .devices = {"cpu", device},

@@ -129,6 +129,9 @@ std::vector<std::string> assumptions(const Machine& machine, const Changes& chan
         }
     };
     const bool on_cpu_cores = !changes.card && machine.card && machine.card->shares_cpu_cores;
+    note(!machine.doubts.empty(),
+         fmt::format("Run {} was disturbed ({}), and so is every prediction from it.", machine.run,
+                     analysis::listed(machine.doubts)));
     note(changes.card.has_value(),
          fmt::format(
              "A card is taken to reach {:.0f}% of its data sheet's peak, {:.0f}% of its bandwidth and "

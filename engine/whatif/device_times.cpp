@@ -4,6 +4,8 @@
 #include "engine/schedule/planner.hpp"
 #include "engine/schedule/tuning.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace splitpoint::whatif {
@@ -53,6 +55,10 @@ CardTime out_of_core_time(const Gemm& product, const Region& region, const Recip
     return {time.seconds * scale, time.computing_s * scale, time.transferring_s * scale, true};
 }
 
+double tile_waste(double m, double n, double k) {
+    return schedule::effective_flops(m, n, k) / (2 * m * n * k);
+}
+
 std::optional<CardTime> product_time(const Task& task, const CardCost& cost, double fraction, int count) {
     const Gemm product{.precision = task.precision,
                        .m = task.shape.m,
@@ -70,13 +76,13 @@ std::optional<CardTime> product_time(const Task& task, const CardCost& cost, dou
     if (region.area() == 0) {
         return CardTime{};
     }
-    const schedule::Costs costs{.flops_per_s = cost.gflops * 1e9,
-                                .upload_bytes_per_s = cost.upload_bytes_per_s,
-                                .download_bytes_per_s = cost.download_bytes_per_s,
-                                .duplex = cost.duplex,
-                                .row_s = 1e-8,
-                                .command_s = command_part * cost.fixed_s,
-                                .fixed_s = (1 - command_part) * cost.fixed_s};
+    schedule::Costs costs{.flops_per_s = cost.gflops * 1e9,
+                          .upload_bytes_per_s = cost.upload_bytes_per_s,
+                          .download_bytes_per_s = cost.download_bytes_per_s,
+                          .duplex = cost.duplex,
+                          .row_s = 1e-8,
+                          .command_s = command_part * cost.fixed_s,
+                          .fixed_s = (1 - command_part) * cost.fixed_s};
     const schedule::MemoryLimits limits{cost.memory_bytes, cost.memory_bytes};
     // In floating point first, as the bytes of a huge product overflow.
     const bool fits = task.bytes() * fraction / count < 2.0 * cost.memory_bytes &&
@@ -87,7 +93,14 @@ std::optional<CardTime> product_time(const Task& task, const CardCost& cost, dou
     }
     if (!fits) {
         const auto blocks = schedule::tune_blocks(product, region.outer, costs, limits);
-        return blocks ? std::optional(out_of_core_time(product, region, *blocks, costs)) : std::nullopt;
+        if (!blocks) {
+            return std::nullopt;
+        }
+        if (!cost.wastes_tiles) {
+            costs.flops_per_s *= tile_waste(blocks->block.m, blocks->block.n, blocks->block.k) /
+                                 tile_waste(region.outer.rows.size(), region.outer.columns.size(), product.k);
+        }
+        return out_of_core_time(product, region, *blocks, costs);
     }
     return std::ranges::min(
         {simulated(product, region, {.form = Form::serial}, costs),

@@ -42,6 +42,8 @@ struct CardCost {
     double duplex = 0.8; ///< The fraction of its rate that each direction keeps while both run.
     double fixed_s = 1e-5;
     std::int64_t memory_bytes = 0;
+    /// A GPU is slower on small blocks, which leave its tiles partly empty. The CPU's own cores are not.
+    bool wastes_tiles = true;
 
     bool operator==(const CardCost&) const = default;
 };

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace splitpoint::whatif {
@@ -17,6 +18,8 @@ namespace {
 
 /// What an accelerator on the CPU's own cores may use without a cap.
 constexpr std::int64_t shared_device_bytes = 768 << 20;
+
+constexpr std::array disturbances{"noise", "drift", "throttling", "other-process"};
 
 /// Makes the anchors of one run. Positions count in the plan's devices, and are past their end for one that
 /// is missing.
@@ -141,7 +144,8 @@ private:
         CardCost cost{.upload_bytes_per_s = rates.upload_bytes_per_s > 0 ? rates.upload_bytes_per_s : any_way,
                       .download_bytes_per_s =
                           rates.download_bytes_per_s > 0 ? rates.download_bytes_per_s : any_way,
-                      .memory_bytes = usable_bytes(*machine_.card)};
+                      .memory_bytes = usable_bytes(*machine_.card),
+                      .wastes_tiles = !machine_.card->shares_cpu_cores};
         if (rates.fixed_s > 0) {
             cost.fixed_s = rates.fixed_s;
         }
@@ -226,6 +230,11 @@ Machine machine_of(const Run& run, const Run* probed, const std::string& card) {
     }
     if (!card.empty() && !machine.card) {
         throw InputError(fmt::format("run {} used no accelerator {}", run.id, in_quotes(card)));
+    }
+    for (const Warning& warning : run.warnings) {
+        if (std::ranges::count(disturbances, warning.code) > 0) {
+            machine.doubts.push_back(warning.code);
+        }
     }
     const auto capacity = [&](const std::string& id) {
         return probed != nullptr && !probed->annotation.untrusted && is_same_device(run, *probed, id)

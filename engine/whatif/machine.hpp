@@ -31,8 +31,9 @@ struct Machine {
     Hardware hardware;
     std::optional<DeviceInfo> card;
     Capacity cpu_capacity;
-    int probed_threads = 0;      ///< That the CPU's capacity was probed on.
-    std::vector<Anchor> anchors; ///< By rising work; never empty.
+    int probed_threads = 0;          ///< That the CPU's capacity was probed on.
+    std::vector<std::string> doubts; ///< The codes of the run's warnings that its times were disturbed.
+    std::vector<Anchor> anchors;     ///< By rising work; never empty.
 
     [[nodiscard]] bool has_cpu() const;
     [[nodiscard]] std::vector<Shape> sizes() const;

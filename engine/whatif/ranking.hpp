@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/types/run.hpp"
+#include "engine/plan/names.hpp"
 #include "engine/whatif/cards.hpp"
 
 #include <span>
@@ -16,6 +16,7 @@ enum class Basis {
 
 enum class Criterion { time, energy, value };
 
+using splitpoint::name_of;
 std::string_view name_of(Basis basis);
 std::string_view name_of(Criterion criterion);
 
@@ -58,8 +59,10 @@ Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<C
 /// "H100 is the fastest, 4.1x ahead of RTX 4090 (predicted)."; or what is missing to say so.
 std::string verdict(const Ranking& ranking, Criterion criterion);
 
+inline constexpr std::string_view predicted_mark = "≈";
+
 /// A table's cells: where it is, basis, time, rate, energy, price, and rate for the price. What is predicted
-/// starts with a ~, and what is unknown is empty.
+/// starts with the mark, and what is unknown is empty.
 std::vector<std::string> figure_texts(const Contender& contender);
 
 /// The figure that the criterion goes by: seconds, joules, or GFLOP/s for one unit of money.

@@ -47,7 +47,7 @@ Criterion parse_criterion(std::string_view name) {
 
 std::vector<std::string> figure_texts(const Contender& contender) {
     const auto marked = [&](Criterion criterion, const std::string& text) {
-        return (is_predicted(contender, criterion) ? "~" : "") + text;
+        return std::string(is_predicted(contender, criterion) ? predicted_mark : "") + text;
     };
     constexpr std::array bases{"measured", "predicted from other sizes", "predicted from a data sheet"};
     return {contender.host.empty() ? "" : printable(contender.device + " on " + contender.host),

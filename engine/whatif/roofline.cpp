@@ -2,6 +2,7 @@
 
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/sizes.hpp"
+#include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
 #include "engine/plan/workloads/kind.hpp"
@@ -114,9 +115,15 @@ std::string explain(const Roofline& roofline) {
     };
     const auto linked = roofline.link_bytes_per_s > 0 ? count(true) : 0;
     const auto fed = count(true) + count(false) - linked;
-    return text + fmt::format(". Your points by the roof above them: {}memory {}, compute {}.",
-                              roofline.link_bytes_per_s > 0 ? fmt::format("transfer {}, ", linked) : "", fed,
-                              std::ssize(roofline.points) - linked - fed);
+    std::vector<std::string> parts;
+    for (const auto& [under, roof] : {std::pair{linked, "transfer"},
+                                      {fed, "memory"},
+                                      {std::ssize(roofline.points) - linked - fed, "compute"}}) {
+        if (under > 0) {
+            parts.push_back(fmt::format("{} under the {} roof", under, roof));
+        }
+    }
+    return text + fmt::format(". Your points: {}.", analysis::listed(parts));
 }
 
 } // namespace splitpoint::whatif

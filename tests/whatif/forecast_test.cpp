@@ -68,6 +68,22 @@ private slots:
         QVERIFY(!seconds_at(forecast(machine_of(resident), {.memory_bytes = 16 << 20}, size_), 1));
     }
 
+    void small_blocks_slow_a_gpu_but_not_the_cpus_own_cores() {
+        const Task task({}, size_);
+        const auto slowdown = [&](bool wastes_tiles) {
+            CardCost cost{.gflops = 10,
+                          .upload_bytes_per_s = 1e11,
+                          .download_bytes_per_s = 1e11,
+                          .memory_bytes = 1 << 30,
+                          .wastes_tiles = wastes_tiles};
+            const double whole_s = card_time(task, cost, 1, 1).value_or(CardTime{}).seconds;
+            cost.memory_bytes = 4 << 20;
+            return card_time(task, cost, 1, 1).value_or(CardTime{}).seconds / whole_s;
+        };
+        QVERIFY(slowdown(true) > 1.5);
+        VERIFY_NEAR(slowdown(false), 1, 0.1);
+    }
+
     void another_size_is_scaled_and_says_so() {
         const Forecast larger = forecast(machine_, {}, {8192, 8192, 8192});
         VERIFY_NEAR(seconds_at(larger, 1).value_or(0), 8 * card_s_, 0.06);
@@ -112,6 +128,8 @@ private slots:
 
     void only_trusted_measurements_are_predicted_from() {
         Run run = made_sweep();
+        run.warnings = {{"shared-cores"}, {"noise"}};
+        QVERIFY(assumptions(machine_of(run), {}).at(0).starts_with("Run 0 was disturbed (noise)"));
         run.annotation.untrusted = "faulty";
         VERIFY_REFUSED(machine_of(run), "untrusted");
         VERIFY_REFUSED(machine_of(made_probes()), "holds probes");
@@ -128,6 +146,7 @@ private slots:
         QCOMPARE(roofline.points.size(), 1U);
         QCOMPARE(roofline.points[0].intensity, 2 * 4096 / 24.0);
         QCOMPARE(roofline.points[0].gflops, 2000.0);
+        QVERIFY(explain(roofline).ends_with("Your points: 1 under the compute roof."));
         VERIFY_REFUSED(roofline_of(made_probes(), "cuda:0", Precision::f32, runs), "f32 peak");
     }
 };
