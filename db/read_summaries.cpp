@@ -98,7 +98,8 @@ std::vector<RunSummary> summaries(Connection& connection, const RunFilter& filte
         (?2 IS NULL OR ?2 = (untrusted IS NULL)) AND ?10 = (deleted IS NOT NULL) AND
         (?3 IS NULL OR ?3 = host) AND (?4 IS NULL OR ?4 = workload) AND (?5 IS NULL OR ?5 = precision) AND
         (NOT ?6 OR EXISTS (SELECT 1 FROM points
-                           WHERE run = runs.id AND m = ?7 AND n = ?8 AND k = ?9 AND gflops IS NOT NULL)))");
+                           WHERE run = runs.id AND m = ?7 AND gflops IS NOT NULL AND
+                                 (n = ?8 AND k = ?9 OR ?7 = ?8 AND ?8 = ?9 AND n IN (0, m) AND k = 0))))");
     const auto size = filter.size.value_or(Shape{});
     const auto precision = filter.precision ? std::optional(name_of(*filter.precision)) : std::nullopt;
     auto row = connection.query(sql.c_str(), filter.tag, filter.trusted, filter.host, filter.workload,

@@ -77,7 +77,7 @@ void scale_bars(QList<GridCell>& cells) {
 }
 
 QString column_heading(const DeviceColumn& column, bool several_runs) {
-    constexpr qsizetype longest = 26;
+    constexpr qsizetype longest = 22;
     const QString name = shown(figures::device_name(*column.run, column.device));
     return shown(several_runs ? fmt::format("{}, run {}", column.device, column.run->id) : column.device) +
            "\n" + (name.size() > longest ? name.left(longest - 1) + "…" : name);
@@ -103,7 +103,9 @@ comparing::Grid figure_grid(const plots::RunList& runs) {
     for (const DeviceColumn& column : columns) {
         grid.headings << column_heading(column, runs.size() > 1);
     }
-    grid.headings << "What it means";
+    // Several runs need the width, so their sentences are tool tips.
+    const bool explains = runs.size() == 1;
+    grid.headings << (explains ? "What it means" : "");
     std::string_view group;
     for (const figures::Row& row : figures::rows_of(all, {""})) {
         if (std::exchange(group, row.figure.group) != row.figure.group) {
@@ -113,8 +115,8 @@ comparing::Grid figure_grid(const plots::RunList& runs) {
                                                                         : shown(std::string(known->title)),
                                .heading = true};
         }
-        QList<GridCell> cells{GridCell{.text = shown(row.figure.title)}};
-        std::string sentences = row.figure.meaning;
+        QList<GridCell> cells{GridCell{.text = shown(row.figure.title), .tip = shown(row.figure.meaning)}};
+        QStringList sentences{shown(row.figure.meaning)};
         for (const auto& [run, device] : columns) {
             const auto result = std::ranges::find_if(run->probes, [&, &id = device](const ProbeResult& each) {
                 return each.device == id && each.name == row.figure.name;
@@ -126,12 +128,13 @@ comparing::Grid figure_grid(const plots::RunList& runs) {
             const auto change = changes.find(&*result);
             cells << figure_cell(*result, change == changes.end() ? nullptr : &change->second);
             const std::string remark = result->value ? figures::remark_on(*result) : result->message;
-            if (!remark.empty() && runs.size() == 1) {
-                sentences += fmt::format(" {}: {}{}", device, remark, remark.ends_with('.') ? "" : ".");
+            if (!remark.empty()) {
+                sentences << shown(fmt::format("{}: {}{}", device, remark, remark.ends_with('.') ? "" : "."));
             }
         }
         scale_bars(cells);
-        grid.rows << (cells << GridCell{.text = shown(sentences), .tone = plots::Tone::muted});
+        grid.rows << (cells << GridCell{.text = explains ? sentences.join('\n') : QString(),
+                                        .tone = plots::Tone::muted});
     }
     return grid;
 }

@@ -27,7 +27,7 @@ Page::Page()
       exports_(new PageExports(
           [this] {
               return PageExports::Subject{panels_->currentWidget(),
-                                          tab() < Tab::what_if ? chooser_->run() : nullptr, command()};
+                                          chooser_->isVisible() ? chooser_->run() : nullptr, command()};
           },
           this)),
       form_(new ProbeForm), chooser_(new RunChooser), panels_(new QStackedWidget),

@@ -7,6 +7,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDateTime>
+#include <QLabel>
 #include <fmt/core.h>
 
 namespace splitpoint::hardware {
@@ -19,6 +20,12 @@ QVBoxLayout* card_column(QWidget& widget) {
     auto* column = new QVBoxLayout(frame);
     column->setContentsMargins(12, 8, 12, 8);
     return column;
+}
+
+QLabel* form_heading(const QString& text) {
+    QLabel* label = views::heading_label(text);
+    label->setContentsMargins(0, 10, 0, 0);
+    return label;
 }
 
 QComboBox* named_combo(const char* name, const QString& spoken_name) {
@@ -51,7 +58,11 @@ QString run_choice(const db::RunSummary& run) {
         return QString::fromStdString(printable(text)).left(40);
     };
     QStringList parts{brief(run.annotation.name)};
-    if (run.workload != db::probe_workload) {
+    if (run.workload == db::probe_workload) {
+        parts << (run.status == RunStatus::running
+                      ? "running"
+                      : QString("%1 figure%2").arg(run.points).arg(run.points == 1 ? "" : "s"));
+    } else {
         parts << brief(fmt::format("{} {}", run.workload, name_of(run.precision)))
               << (run.device_names.empty() ? "" : brief(run.device_names.back()));
     }

@@ -5,6 +5,7 @@
 #include <QStringList>
 
 class QComboBox;
+class QLabel;
 class QVBoxLayout;
 class QWidget;
 
@@ -13,6 +14,9 @@ namespace splitpoint::hardware {
 
 /// Fills the widget with a card, and returns the card's column.
 QVBoxLayout* card_column(QWidget& widget);
+
+/// A heading in a form, with room above it.
+QLabel* form_heading(const QString& text);
 
 QComboBox* named_combo(const char* name, const QString& spoken_name);
 

@@ -1,5 +1,6 @@
 #include "app/hardware/probe_form.hpp"
 
+#include "app/hardware/parts.hpp"
 #include "app/views/widgets.hpp"
 #include "engine/figures/figures.hpp"
 #include "engine/plan/format.hpp"
@@ -74,7 +75,7 @@ QWidget* ProbeForm::make_settings() {
     device_rows_->setSpacing(0);
     form->addRow(views::heading_label("Devices"));
     form->addRow(device_rows_);
-    form->addRow(views::heading_label("Probes"));
+    form->addRow(form_heading("Probes"));
     for (const figures::Group& group : figures::groups().first(figures::groups().size() - 1)) {
         auto* box = new QCheckBox(QString::fromStdString(std::string(group.title)));
         box->setObjectName(QString::fromStdString("probe-" + std::string(group.name)));
@@ -93,7 +94,7 @@ QWidget* ProbeForm::make_settings() {
     name_->setObjectName("probe-name");
     name_->setPlaceholderText("optional");
     name_->setMaxLength(limits::name_bytes / 4);
-    form->addRow(views::heading_label("Settings"));
+    form->addRow(form_heading("Settings"));
     form->addRow("Sustain for", seconds_);
     form->addRow("Threads", threads_);
     form->addRow("Name", name_);
@@ -137,7 +138,7 @@ void ProbeForm::set_hardware(const Hardware* hardware) {
             views::text_label(device.shares_cpu_cores ? "OpenCL on the CPU's own cores"
                                                       : QString::fromStdString(printable(device.name)),
                               "muted");
-        model->setContentsMargins(20, 0, 0, 6);
+        model->setContentsMargins(20, 0, 0, 4);
         device_rows_->addWidget(box);
         device_rows_->addWidget(model);
         devices_.emplace_back(device.id, box);

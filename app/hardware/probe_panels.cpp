@@ -74,6 +74,26 @@ std::vector<plots::Chart> charts_of(const plots::RunList& runs, const CurvePage&
     return charts;
 }
 
+/// The devices' columns are equally wide, so that their bars have one scale.
+void size_columns(comparing::GridView& table, bool has_sentences) {
+    const comparing::Grid& grid = table.grid();
+    const QFontMetrics metrics = table.fontMetrics();
+    const int last = static_cast<int>(grid.headings.size()) - 1;
+    int widest = 0;
+    for (int column = 1; column < last; ++column) {
+        widest = std::max(widest, metrics.size(0, grid.headings[column]).width());
+        for (const QList<comparing::GridCell>& row : grid.rows) {
+            widest = std::max({widest, metrics.horizontalAdvance(row[column].text),
+                               metrics.horizontalAdvance(row[column].note)});
+        }
+    }
+    for (int column = 1; column < last; ++column) {
+        table.setColumnWidth(column, widest + 3 * metrics.averageCharWidth());
+    }
+    table.setColumnWidth(last, has_sentences ? 40 * metrics.averageCharWidth() : 0);
+    table.resizeRowsToContents();
+}
+
 } // namespace
 
 FigurePanel::FigurePanel()
@@ -102,9 +122,7 @@ void FigurePanel::show_runs(const plots::RunList& runs) {
     views::set_tone(*remarks_, runs.size() > 1 ? "" : "warning");
     remarks_->setVisible(!remarks.isEmpty());
     table_->set_grid(figure_grid(runs));
-    // However many devices there are, the sentences keep room to be read.
-    table_->setColumnWidth(static_cast<int>(table_->grid().headings.size()) - 1,
-                           40 * fontMetrics().averageCharWidth());
+    size_columns(*table_, runs.size() == 1);
     table_->horizontalHeader()->setVisible(!table_->grid().rows.isEmpty());
 }
 

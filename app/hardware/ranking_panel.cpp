@@ -55,7 +55,7 @@ comparing::Grid ranking_grid(const whatif::Ranking& ranking) {
             if (is_missing) {
                 cells.back() = {.text = cells.size() - 1 == price_column ? "enter…" : "enter power…",
                                 .tone = plots::Tone::muted};
-            } else if (text.starts_with('~') || text.starts_with("predicted")) {
+            } else if (text.starts_with(whatif::predicted_mark) || text.starts_with("predicted")) {
                 cells.back().tone = plots::Tone::warning;
             }
         }
@@ -78,8 +78,8 @@ RankingPanel::RankingPanel()
     QVBoxLayout* column = card_column(*result);
     column->addWidget(verdict_);
     column->addWidget(notes_);
-    column->addWidget(table_, 2);
-    column->addWidget(chart_, 3);
+    column->addWidget(table_);
+    column->addWidget(chart_, 1);
     auto* rows = new QVBoxLayout(this);
     rows->setContentsMargins({});
     rows->addLayout(make_controls());
@@ -188,7 +188,7 @@ void RankingPanel::rank() {
         ranking_ = whatif::rank(problem, runs_to_rank(*store_, problem), cards, criterion());
         problem_ = problem;
         QStringList notes{
-            "Each device does every size once, alone; a ~ marks what is predicted. Click a price to "
+            "Each device does every size once, alone; ≈ marks what is predicted. Click a price to "
             "enter it. Untrusted and capped runs are left out."};
         for (const std::string& sentence : ranking_.left_out) {
             notes << QString::fromStdString(sentence);
@@ -204,6 +204,8 @@ void RankingPanel::rank() {
     views::set_tone(*verdict_, problem_ ? "" : "bad");
     table_->set_grid(ranking_grid(ranking_));
     table_->horizontalHeader()->setVisible(!ranking_.contenders.empty());
+    const auto rows = static_cast<int>(std::min<std::size_t>(ranking_.contenders.size(), 8));
+    table_->setFixedHeight((rows + 2) * table_->verticalHeader()->defaultSectionSize());
 }
 
 void RankingPanel::edit_row(int row) {

@@ -44,15 +44,18 @@ void RunChooser::refresh(const db::Store* store, const std::shared_ptr<Run>& liv
     constexpr std::size_t most_listed = 200;
     std::vector<RunId> ids;
     QStringList choices;
+    RunId usual = 0;
     for (const db::RunSummary& run :
          store != nullptr ? store->list({.workload = db::probe_workload}) : std::vector<db::RunSummary>()) {
         if (ids.size() < most_listed || run.id == wanted_) {
             ids.push_back(run.id);
             choices << run_choice(run);
+            // A sustained load alone has one figure for each device.
+            usual = usual == 0 && run.points > std::ssize(run.devices) ? run.id : usual;
         }
     }
-    const auto position = [&](RunId id) {
-        return static_cast<int>(std::ranges::find(ids, id) - ids.begin());
+    const auto position = [&](RunId run) {
+        return static_cast<int>(std::ranges::find(ids, run) - ids.begin());
     };
     const auto read = [&](int index) -> std::shared_ptr<const Run> {
         if (index >= std::ssize(ids)) {
@@ -60,7 +63,8 @@ void RunChooser::refresh(const db::Store* store, const std::shared_ptr<Run>& liv
         }
         return live && live->id == ids[index] ? live : std::make_shared<Run>(store->load(ids[index]));
     };
-    const int shown = position(wanted_) < std::ssize(ids) ? position(wanted_) : 0;
+    const RunId id = position(wanted_) < std::ssize(ids) ? wanted_ : usual;
+    const int shown = id != 0 ? position(id) : 0;
     const int other = position(wanted_baseline_) != shown ? position(wanted_baseline_) : position(0);
     // Both are read before either is replaced, so that a failure leaves what is on show alive.
     std::tie(run_, baseline_) = std::pair(read(shown), read(other));

@@ -26,7 +26,7 @@ public:
     /// be null too, is being measured and stands for its stored copy. Throws as the store does.
     void refresh(const db::Store* store, const std::shared_ptr<Run>& live);
 
-    /// Takes effect at the next refresh. 0 means the latest.
+    /// Takes effect at the next refresh. 0 means the latest that has a table to show.
     void choose(RunId id);
 
     void offer_baseline(bool offered);

@@ -98,7 +98,7 @@ QWidget* WhatIfPanel::make_controls() {
     form->addRow(views::heading_label("Start from"));
     form->addRow(run_box_);
     form->addRow("Size", size_);
-    form->addRow(views::heading_label("Change"));
+    form->addRow(form_heading("Change"));
     form->addRow("GPU", card_);
     form->addRow(sheet_buttons);
     form->addRow(knobs_);

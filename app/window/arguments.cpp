@@ -20,11 +20,11 @@ constexpr const char* description = R"(
 Finds how to divide matrix work between CPU and GPU. Without --chart or --report it opens the
 window. RUN is an id that `splitpoint-cli list` shows, last, or baseline.
 
-  splitpoint --chart 3 -o curves.pdf
-  splitpoint --chart 3 5 --metric gflops -o both.png
-  splitpoint --chart 7 --view roofline --device cuda:0 -o roofline.svg
-  splitpoint --chart 3 --view whatif --link 2x -o faster-link.png
-  splitpoint --report last -o report.pdf)";
+  $ splitpoint --chart 3 -o curves.pdf
+  $ splitpoint --chart 3 5 --metric gflops -o both.png
+  $ splitpoint --chart 7 --view roofline --device cuda:0 -o roofline.svg
+  $ splitpoint --chart 3 --view whatif --link 2x -o faster-link.png
+  $ splitpoint --report last -o report.pdf)";
 
 QString all_view_names() {
     QString names = view_names;

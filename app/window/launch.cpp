@@ -33,8 +33,10 @@ plots::Chart chart_of_points(const plots::RunList& runs, const Arguments& argume
         throw InputError("this view shows one run at a time");
     }
     if (options.only_size) {
-        options.only_size =
-            fitted({.workload = runs.front()->plan.workload, .sizes = {*options.only_size}}).sizes.front();
+        // One number stands for as many dimensions as the workload has.
+        if (const std::string& workload = runs.front()->plan.workload; find_kind(workload) != nullptr) {
+            options.only_size = fitted({.workload = workload, .sizes = {*options.only_size}}).sizes.front();
+        }
         if (std::ranges::none_of(runs, [&](const Run* run) {
                 return std::ranges::count(analysis::sizes_of(run->points), options.only_size) > 0;
             })) {

@@ -69,6 +69,15 @@ private slots:
         QVERIFY(terminal_.type("import probes.csv").err.contains("Already stored as run 2"));
     }
 
+    void other_workloads_are_listed_and_predicted_too() {
+        EXPECT_EXIT(0, run,
+                    terminal_.type("run --workload gemv --sizes 80 --devices cpu --threads 1 --samples 3"));
+        QCOMPARE(terminal_.type("list --size 80 --json").json().array().size(), 1);
+        EXPECT_EXIT(0, scaled, terminal_.type("whatif --sizes 160 --json"));
+        QCOMPARE(scaled.json()["sizes"][0]["k"], 0);
+        QVERIFY(terminal_.type("rank").out.contains("needs a bandwidth"));
+    }
+
     void bad_input_gets_one_line_data() {
         QTest::addColumn<QString>("cause");
         QTest::newRow("whatif 1 --link 2x") << "no GPU";
