@@ -99,7 +99,7 @@ std::string probes_markdown(const Run& run) {
     std::string rule = "| :--- |";
     for (const std::string& id : devices) {
         const std::string name = figures::device_name(run, id);
-        text += " " + markdown_text(name == id ? id : id + ": " + name) + " |";
+        text += " " + markdown_text(name == id ? id : fmt::format("{}: {}", id, name)) + " |";
         rule += " ---: |";
     }
     text += " Meaning |\n" + rule + " :--- |\n";

@@ -102,10 +102,10 @@ std::optional<CardTime> product_time(const Task& task, const CardCost& cost, dou
         }
         return out_of_core_time(product, region, *blocks, costs);
     }
-    return std::ranges::min(
-        {simulated(product, region, {.form = Form::serial}, costs),
-         simulated(product, region, schedule::tune_strips(product, region, costs, 1), costs)},
-        {}, &CardTime::seconds);
+    const CardTime serial = simulated(product, region, {.form = Form::serial}, costs);
+    const CardTime strips =
+        simulated(product, region, schedule::tune_strips(product, region, costs, 1), costs);
+    return serial.seconds <= strips.seconds ? serial : strips;
 }
 
 std::optional<CardTime> pipeline_time(const Task& task, const CardCost& cost, double fraction) {
