@@ -64,8 +64,9 @@ void warm_up(Target& target) {
 
 class Survey {
 public:
-    Survey(const event::Started& admitted, const Opener& open, const Effort& effort, const Emit& emit)
-        : admitted_(admitted), open_(open), effort_(effort), emit_(emit), stages_(stages_of(admitted.plan)) {
+    Survey(const event::Started& admitted, const Opener& open, const Effort& effort, const Emit& deliver)
+        : admitted_(admitted), open_(open), effort_(effort), emit_(deliver),
+          stages_(stages_of(admitted.plan)) {
         for (const Stage& stage : stages_) {
             total_s_ += stage.usual_s * static_cast<double>(admitted.plan.devices.size());
         }
@@ -193,13 +194,14 @@ void check_plan(const Plan& plan) {
     figures::check_groups(plan.probes);
 }
 
-void run_probes(const event::Started& admitted, kernels::Backends& backends, const Emit& emit) {
+void run_probes(const event::Started& admitted, kernels::Backends& backends, const Emit& deliver) {
     run_probes(
-        admitted, [&](const std::string& id) { return backends.open(id); }, Effort{}, emit);
+        admitted, [&](const std::string& id) { return backends.open(id); }, Effort{}, deliver);
 }
 
-void run_probes(const event::Started& admitted, const Opener& open, const Effort& effort, const Emit& emit) {
-    Survey survey(admitted, open, effort, emit);
+void run_probes(const event::Started& admitted, const Opener& open, const Effort& effort,
+                const Emit& deliver) {
+    Survey survey(admitted, open, effort, deliver);
     for (const std::string& id : admitted.plan.devices) {
         survey.probe_device(id);
     }

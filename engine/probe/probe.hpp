@@ -15,11 +15,11 @@ void check_plan(const Plan& plan);
 
 /// Measures the devices of an admitted plan, one after another. A probe that goes wrong is reported as such,
 /// and the others go on.
-void run_probes(const event::Started& admitted, kernels::Backends& backends, const Emit& emit);
+void run_probes(const event::Started& admitted, kernels::Backends& backends, const Emit& deliver);
 
 /// The same, on devices from `open`, which takes an id.
 void run_probes(const event::Started& admitted,
                 const std::function<kernels::Device(const std::string&)>& open, const Effort& effort,
-                const Emit& emit);
+                const Emit& deliver);
 
 } // namespace splitpoint::probe

@@ -28,7 +28,7 @@ Meter vendor_meter(kernels::Accelerator& accelerator) {
 } // namespace
 
 Target::Target(kernels::Device opened, const event::Started& admitted, const Effort& wanted, Emit sink)
-    : device(std::move(opened)), cpu(admitted.hardware.cpu), effort(wanted), emit(std::move(sink)) {
+    : device(std::move(opened)), cpu(admitted.hardware.cpu), effort(wanted), deliver(std::move(sink)) {
     if (is_cpu()) {
         const auto cpu_kit = required(device.processor->make_probes());
         rig = make_thread_rig(cpu_kit, admitted.plan.threads, cpu.usable_cores);
@@ -97,7 +97,7 @@ void Target::send(std::string_view name, ProbeResult result) {
     if (result.value && result.low && result.high && *result.high - *result.low > 0.25 * *result.value) {
         unsteady.push_back(figure.title);
     }
-    emit(result);
+    deliver(result);
 }
 
 std::optional<ProbeResult> Target::report(std::string_view name,

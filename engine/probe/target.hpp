@@ -45,7 +45,7 @@ struct Target {
     Meter meter;
     CpuInfo cpu;
     Effort effort;
-    Emit emit;
+    Emit deliver;
     std::vector<std::string> unsteady; ///< Titles of the figures whose samples lie far apart.
     bool throttled = false;            ///< Under the sustained load.
 };
