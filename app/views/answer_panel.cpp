@@ -129,7 +129,9 @@ void AnswerPanel::show_run(const Run& run, const std::vector<analysis::Verdict>&
         longest_detail_ = detail;
     }
     for (const analysis::Verdict& each : verdicts) {
-        longest_detail_ = std::ranges::max({longest_detail_, detail_text(run, each)}, {}, &QString::size);
+        if (const QString detail = detail_text(run, each); detail.size() > longest_detail_.size()) {
+            longest_detail_ = detail;
+        }
     }
     fit_detail();
     detail_->setText(detail);
