@@ -55,9 +55,11 @@ WorkingSets cpu_working_sets(const CpuInfo& cpu, int lanes, std::int64_t granule
     std::int64_t before = 0;
     for (const auto& [level, capacity] : shares) {
         // Well inside the level, and well beyond the one before. Where they are close in size, they add up.
+        // Other programs and virtual machines hold much of a level 3, so its set stays near level 2.
         if (level <= 3) {
+            const std::int64_t inside = level == 3 ? 4 * before : capacity / 4;
             add_spot(sets, level, capacity,
-                     before > 0 && capacity >= 16 * before ? capacity / 4 : before + capacity / 2);
+                     before > 0 && capacity >= 16 * before ? inside : before + capacity / 2);
         }
         before = capacity;
     }

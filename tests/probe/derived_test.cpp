@@ -56,7 +56,7 @@ private slots:
             .caches = {
                 {"L1d", 48 * kib, 16}, {"L1i", 32 * kib, 16}, {"L2", 2 * mib, 16}, {"L3", 96 * mib, 1}}};
         const auto one = probe::cpu_working_sets(cpu, 1, 4096, 1024 * mib);
-        QCOMPARE(cache_sets(one), (std::vector{24 * kib, 512 * kib, 24 * mib}));
+        QCOMPARE(cache_sets(one), (std::vector{24 * kib, 512 * kib, 8 * mib}));
         QCOMPARE(one.bytes.back(), 512 * mib);
         const auto all = probe::cpu_working_sets(cpu, 16, 4096, 1024 * mib);
         QCOMPARE(cache_sets(all), (std::vector{24 * kib, 512 * kib, 4 * mib}));
