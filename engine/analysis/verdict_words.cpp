@@ -27,7 +27,7 @@ std::string variant_phrase(const Plan& plan, const Setting& setting) {
         const Method* method = find_method(plan, setting.method);
         parts.push_back(method != nullptr ? method->title : printable(setting.method));
     }
-    if (setting.block > 0) {
+    if (setting.block > 0 && plan.blocks.size() > 1) {
         parts.push_back(fmt::format("blocks of {}", setting.block));
     }
     return parts.empty() ? "" : " with " + listed(parts);
@@ -141,7 +141,8 @@ private:
         if (second == nullptr) {
             return text;
         }
-        const std::string rival = subject(*second);
+        const bool alike = variant(*second) == variant(*contest_.single);
+        const std::string rival = alike ? division(*second) : subject(*second);
         if (ties_with(*second, best_.timing)) {
             return fmt::format("{}, or {}, which cannot be told from it", text, rival);
         }
