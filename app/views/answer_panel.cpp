@@ -129,8 +129,8 @@ void AnswerPanel::show_run(const Run& run, const std::vector<analysis::Verdict>&
         longest_detail_ = detail;
     }
     for (const analysis::Verdict& each : verdicts) {
-        if (const QString detail = detail_text(run, each); detail.size() > longest_detail_.size()) {
-            longest_detail_ = detail;
+        if (const QString text = detail_text(run, each); text.size() > longest_detail_.size()) {
+            longest_detail_ = text;
         }
     }
     fit_detail();

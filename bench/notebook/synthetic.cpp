@@ -33,12 +33,11 @@ Run swept_run(const Hardware& hardware, int sizes, int samples, int seed) {
         const Shape shape = run.plan.sizes.emplace_back(Shape{side, side, side});
         for (int step = 0; step <= 16; ++step) {
             const double share = step / 16.0;
-            Point point{
-                .id = static_cast<int>(run.points.size()),
-                .setting = {.shape = shape, .shares = {1 - share, share}},
-                .cold_s = noise(random),
-                .error = 1e-16 * noise(random),
-                .work = {{.share = 1 - share, .threads = 15}, {.share = share, .transfer = "pinned"}}};
+            Point point{.id = static_cast<int>(run.points.size()),
+                        .cold_s = noise(random),
+                        .error = 1e-16 * noise(random)};
+            point.setting = {.shape = shape, .shares = {1 - share, share}};
+            point.work = {{.share = 1 - share, .threads = 15}, {.share = share, .transfer = "pinned"}};
             while (std::ssize(point.samples_s) < samples) {
                 point.samples_s.push_back(valley_s(shape, share) * noise(random));
             }
