@@ -94,7 +94,12 @@ HWY_NOINLINE void read_words(const ProbeCall& call, const std::byte* input, std:
     for (const auto& sum : sums) {
         total = hn::Add(total, sum);
     }
-    *reinterpret_cast<std::uint32_t*>(output) += hn::GetLane(hn::SumOfLanes(tag, total));
+    // GCC's own reduction for AVX-512 adds the lanes as signed numbers, which must not wrap.
+    std::uint32_t partial[hn::MaxLanes(tag)] = {};
+    hn::StoreU(total, tag, partial);
+    for (const std::uint32_t word : partial) {
+        *reinterpret_cast<std::uint32_t*>(output) += word;
+    }
 }
 
 /// Streaming stores, as ordinary ones would first read what they replace.
