@@ -37,12 +37,8 @@ DenseProgram::DenseProgram(const Context& context, Precision precision)
     const char* const real = precision == Precision::f64
                                  ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\ntypedef double Real;"
                                  : "typedef float Real;";
-    const std::string source =
-        fmt::format("{}\n#define GROUP_SIZE {}{}{}", real, group_size_, dialect, kernel_text);
-    const char* text = source.c_str();
-    program_.reset(checked("clCreateProgramWithSource", clCreateProgramWithSource, context.handle.get(), 1U,
-                           &text, nullptr));
-    check(clBuildProgram(program_.get(), 1, &context.device, "", nullptr, nullptr), "clBuildProgram");
+    program_ = context.compile(
+        fmt::format("{}\n#define GROUP_SIZE {}{}{}", real, group_size_, dialect, kernel_text));
 }
 
 cl_kernel DenseProgram::kernel_named(const char* name) {

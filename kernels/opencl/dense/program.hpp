@@ -28,7 +28,7 @@ private:
     cl_kernel kernel_named(const char* name);
 
     int group_size_;
-    Handle<cl_program, clReleaseProgram> program_;
+    ProgramHandle program_;
     std::map<std::string_view, Handle<cl_kernel, clReleaseKernel>> kernels_;
 };
 

@@ -216,13 +216,7 @@ private:
 
     cl_kernel kernel_named(const char* name) {
         if (!program_) {
-            const char* text = source;
-            ProgramHandle program(checked("clCreateProgramWithSource", clCreateProgramWithSource,
-                                          context_.handle.get(), 1U, &text, nullptr));
-            check(clBuildProgram(program.get(), 1, &context_.device, options_for(fit_).c_str(), nullptr,
-                                 nullptr),
-                  "clBuildProgram");
-            program_ = std::move(program);
+            program_ = context_.compile(source, options_for(fit_));
         }
         auto& kernel = kernels_[name];
         if (!kernel) {
@@ -230,8 +224,6 @@ private:
         }
         return kernel.get();
     }
-
-    using ProgramHandle = Handle<cl_program, clReleaseProgram>;
 
     Context& context_;
     Fit fit_;

@@ -8,8 +8,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 namespace splitpoint::kernels::opencl::streaming {
 namespace {
 
@@ -84,7 +82,6 @@ public:
     }
 
 private:
-    using Program = Handle<cl_program, clReleaseProgram>;
     using Kernel = Handle<cl_kernel, clReleaseKernel>;
 
     /// 16 bytes on a GPU, whose neighbouring work-items make up a cache line.
@@ -123,17 +120,12 @@ private:
         if (kernel) {
             return kernel.get();
         }
-        Program& program = programs_[{source, call.precision, constant}];
+        ProgramHandle& program = programs_[{source, call.precision, constant}];
         if (!program) {
-            std::array texts{preamble, source};
-            Program made(checked("clCreateProgramWithSource", clCreateProgramWithSource,
-                                 context_.handle.get(), 2U, texts.data(), nullptr));
             const std::string options =
                 fmt::format("-w -DT={} -DWIDTH={} -DN={} -DGROUP={} -DDEPTH={} -DRUN={}",
                             type_name(call.precision), constant, constant, group, depth, run);
-            check(clBuildProgram(made.get(), 1, &context_.device, options.c_str(), nullptr, nullptr),
-                  "clBuildProgram");
-            program = std::move(made);
+            program = context_.compile(std::string(preamble) + source, options);
         }
         kernel.reset(checked("clCreateKernel", clCreateKernel, program.get(), name));
         return kernel.get();
@@ -143,7 +135,7 @@ private:
 
     Context& context_;
     bool on_cpu_;
-    std::map<Key, Program> programs_;
+    std::map<Key, ProgramHandle> programs_;
     std::map<Key, Kernel> kernels_;
 };
 
