@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace splitpoint {
 namespace {
@@ -65,8 +66,10 @@ std::vector<Setting> leading_settings(const Run& run, const Shape& shape) {
 Addition beside_leaders(const Run& run, const Plan& asked) {
     Addition addition{.plan = asked};
     std::vector<Shares>& shares = addition.plan.shares;
+    std::map<Shape, std::vector<Setting>> leaders;
     for (const Shape& shape : asked.sizes) {
-        for (const Setting& leader : leading_settings(run, shape)) {
+        leaders[shape] = leading_settings(run, shape);
+        for (const Setting& leader : leaders[shape]) {
             if (std::ranges::count(shares, leader.shares) == 0) {
                 shares.insert(shares.begin(), leader.shares);
             }
@@ -75,7 +78,7 @@ Addition beside_leaders(const Run& run, const Plan& asked) {
     validate(addition.plan);
     for (const Shape& shape : asked.sizes) {
         std::vector<Setting> wanted = settings_for(asked, shape);
-        for (Setting leader : leading_settings(run, shape)) {
+        for (Setting leader : leaders[shape]) {
             leader.shares = shares_per_device(leader.shares, asked.devices.size());
             wanted.push_back(std::move(leader));
         }

@@ -54,10 +54,6 @@ std::vector<PointChange> point_changes(const Run& baseline, const Run& other) {
     return changes;
 }
 
-bool is_faulty(const Point& point) {
-    return point.status == PointStatus::wrong || point.status == PointStatus::failed;
-}
-
 std::int64_t count_broken(const Run& baseline, const Run& other) {
     const auto worked = latest_points(baseline);
     return std::ranges::count_if(other.points, [&](const Point& point) {
