@@ -19,11 +19,13 @@ void check_hwloc(int status) {
     }
 }
 
-HwlocTopology load_hwloc() {
+HwlocTopology load_hwloc(Process process) {
     kernels::ScopedEnvironment environment;
-    // The plug-ins find I/O devices, and load X11, OpenCL and GPU drivers to do so.
-    environment.set("HWLOC_PLUGINS_PATH", "");
-    environment.set("HWLOC_HIDE_ERRORS", "2");
+    if (process == Process::ours) {
+        // The plug-ins find I/O devices, and load X11, OpenCL and GPU drivers to do so.
+        environment.set("HWLOC_PLUGINS_PATH", "");
+        environment.set("HWLOC_HIDE_ERRORS", "2");
+    }
     hwloc_topology_t raw = nullptr;
     check_hwloc(hwloc_topology_init(&raw));
     HwlocTopology topology(raw, hwloc_topology_destroy);
@@ -77,9 +79,9 @@ std::string model_of(hwloc_topology_t topology) {
 
 } // namespace
 
-const Topology& machine_topology() {
-    static const Topology topology = [] {
-        const HwlocTopology hwloc = load_hwloc();
+const Topology& machine_topology(Process process) {
+    static const Topology topology = [process] {
+        const HwlocTopology hwloc = load_hwloc(process);
         return Topology{model_of(hwloc.get()), cores_of(hwloc.get()), caches_of(hwloc.get()),
                         std::max(1, hwloc_get_nbobjs_by_type(hwloc.get(), HWLOC_OBJ_NUMANODE))};
     }();

@@ -13,7 +13,10 @@ struct Topology {
     int numa_nodes = 0;
 };
 
-/// Read once, through hwloc.
-const Topology& machine_topology();
+/// In a user's program, other threads may be reading the environment, so no variable may be set there.
+enum class Process { ours, users };
+
+/// Read through hwloc, at the first call.
+const Topology& machine_topology(Process process = Process::ours);
 
 } // namespace splitpoint

@@ -1,6 +1,7 @@
 #include "engine/offload/offloader.hpp"
 
 #include "engine/detect/detect.hpp"
+#include "engine/detect/topology.hpp"
 #include "engine/execute/clock.hpp"
 #include "engine/offload/guest.hpp"
 #include "engine/plan/format.hpp"
@@ -103,6 +104,7 @@ void Offloader::open_devices() {
             devices.push_back(open_(wanted));
         }
     }
+    machine_topology(Process::users); // Before anything else asks for it.
     const int cores = detect_cpu().usable_cores;
     const int accelerators = static_cast<int>(devices.size()) - (cpu_ ? 1 : 0);
     machine_.emplace(std::move(devices), execute::Allowance{cores, default_threads(cores, accelerators),

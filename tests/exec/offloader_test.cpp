@@ -74,6 +74,17 @@ class OffloaderTest : public QObject {
     };
 
 private slots:
+    /// First, since the CPU's topology is read only once.
+    void the_programs_environment_is_not_written_to() {
+        static std::string entry = "HWLOC_PLUGINS_PATH=/the/programs/own";
+        QCOMPARE(putenv(entry.data()), 0);
+        const void* before = std::getenv("HWLOC_PLUGINS_PATH");
+        testing::Dice dice(6);
+        Product product({.m = 8, .n = 8, .k = 8}, dice);
+        QCOMPARE(Guest({0, 1}).multiply(product), Outcome::done);
+        QVERIFY(std::getenv("HWLOC_PLUGINS_PATH") == before); // setenv would have made a copy.
+    }
+
     void any_product_equals_the_reference() {
         testing::Dice dice(1);
         for (const auto& [shares, cap] :
