@@ -5,8 +5,10 @@
 #include "app/exec/derive.hpp"
 #include "app/exec/shared_board.hpp"
 #include "app/exec/summary.hpp"
+#include "app/session/remote.hpp"
 #include "app/session/session.hpp"
 #include "engine/formats/atomic_file.hpp"
+#include "engine/plan/command_line.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
@@ -19,6 +21,29 @@
 
 namespace splitpoint::cli {
 namespace {
+
+/// Throws NoPolicy. The command that it then advises is for the same devices and machine.
+exec::Policy stored_policy(Call& call, const Hardware& hardware, const std::vector<std::string>& devices) {
+    try {
+        return exec::derive_policy(call.store(), hardware, devices);
+    } catch (const exec::NoRuns& lack) {
+        throw exec::NoRuns(lack.left_out(),
+                           (devices.empty() ? "" : " --devices " + shell_word(joined(devices, ","))) +
+                               remote_flags({call.text("--via"), call.text("--remote-dir")}));
+    }
+}
+
+/// A job whose home folder is absent or read-only must still run, unless it named the database itself.
+void open_database(Call& call) {
+    try {
+        call.store();
+    } catch (const std::exception& error) {
+        if (call.has("--db")) {
+            throw;
+        }
+        throw exec::NoPolicy(error.what());
+    }
+}
 
 /// Throws NoPolicy where the program can run all the same.
 exec::Policy policy_for_program(Call& call) {
@@ -34,8 +59,11 @@ exec::Policy policy_for_program(Call& call) {
         return policy;
     }
     const bool from_file = call.has("--policy");
+    if (!from_file) {
+        open_database(call);
+    }
     exec::Policy policy = from_file ? exec::read_policy(call.text("--policy"))
-                                    : exec::derive_policy(call.store(), detect_hardware(), devices);
+                                    : stored_policy(call, detect_hardware(), devices);
     if (const auto misfit = from_file ? exec::misfit_of(policy, detect_hardware()) : std::nullopt) {
         throw exec::NoPolicy(*misfit);
     }
@@ -115,7 +143,7 @@ Answer policy_command(Call& call) {
         file.emplace(name);
     }
     const Hardware hardware = detect_hardware(Watch(call).options());
-    const exec::Policy policy = exec::derive_policy(call.store(), hardware, devices);
+    const exec::Policy policy = stored_policy(call, hardware, devices);
     if (file) {
         file->write(exec::policy_text(policy));
         file->commit();

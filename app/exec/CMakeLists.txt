@@ -1,3 +1,4 @@
 splitpoint_library(exec
     PUBLIC splitpoint::types splitpoint::db
-    PRIVATE splitpoint::analysis splitpoint::formats splitpoint::plan splitpoint::protocol fmt::fmt)
+    PRIVATE splitpoint::analysis splitpoint::formats splitpoint::plan splitpoint::protocol splitpoint::session
+        fmt::fmt)

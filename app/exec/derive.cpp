@@ -1,6 +1,6 @@
 #include "app/exec/derive.hpp"
 
-#include "db/store.hpp"
+#include "app/session/precedent.hpp"
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/differences.hpp"
 #include "engine/analysis/prediction.hpp"
@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 namespace splitpoint::exec {
@@ -29,14 +30,6 @@ constexpr int most_blas_threads = 64;
 bool is_gpu(const Hardware& hardware, const std::string& id) {
     const auto found = std::ranges::find(hardware.devices, id, &DeviceInfo::id);
     return id != "cpu" && found != hardware.devices.end() && !found->shares_cpu_cores;
-}
-
-std::vector<double> shares_done(const Point& point) {
-    std::vector<double> shares = point.setting.shares;
-    if (shares.empty()) { // A dynamic point: as it ended.
-        std::ranges::transform(point.work, std::back_inserter(shares), &DeviceWork::share);
-    }
-    return shares;
 }
 
 /// The fastest point of a size that one device did alone: the CPU, or else any other.
@@ -86,7 +79,11 @@ const Point* best_offload(const Run& run, const Shape& shape, int cpu) {
     if (alone == nullptr) {
         return analysis::sole_device(*best) != cpu || had_rival(run, *best) ? best : nullptr;
     }
-    const bool splits = verdict.kind == analysis::VerdictKind::split &&
+    // Taking 1% of the work off a device cannot make it a tenth faster. Such a gain is chance or a side
+    // effect, and may not come again in a program.
+    const Shares shares = shares_done(*best);
+    const bool relieves = !shares.empty() && std::ranges::max(shares) * least_gain <= 1;
+    const bool splits = verdict.kind == analysis::VerdictKind::split && relieves &&
                         best->timing->median_s * least_gain <= alone->timing->median_s;
     return splits ? best : alone;
 }
@@ -117,15 +114,14 @@ std::optional<Rule> rule_of(const Run& run, const Shape& shape) {
 }
 
 /// Runs that set the CPU against other devices, in the order in which they are believed: those in pageable
-/// memory, as a program has, and then the latest.
+/// memory, as a program has, and then as precedents() has them.
 std::vector<db::RunSummary> candidates(const db::Store& store, const Hardware& hardware,
                                        const std::vector<std::string>& devices) {
     const auto is_here = [&](const std::string& id) { return id == "cpu" || is_gpu(hardware, id); };
     std::vector<db::RunSummary> runs;
     for (const Precision precision : {Precision::f64, Precision::f32}) {
-        for (db::RunSummary& run : store.trusted_runs(hardware.host, "gemm", precision)) {
-            if (run.memory != MemoryMode::resident && run.status != RunStatus::running && run.top_gflops &&
-                run.devices.size() > 1 && std::ranges::count(run.devices, "cpu") == 1 &&
+        for (db::RunSummary& run : precedents(store, hardware, "gemm", precision)) {
+            if (run.top_gflops && std::ranges::count(run.devices, "cpu") == 1 &&
                 (devices.empty() ? std::ranges::all_of(run.devices, is_here) : run.devices == devices)) {
                 runs.push_back(std::move(run));
             }
@@ -135,37 +131,61 @@ std::vector<db::RunSummary> candidates(const db::Store& store, const Hardware& h
     return runs;
 }
 
-bool is_evidence(const Run& run, const Hardware& hardware) {
+/// Why the run says nothing of a program on this hardware, as a clause.
+std::optional<std::string> flaw_of(const Run& run, const Hardware& hardware) {
+    const auto changes =
+        analysis::hardware_differences(run.hardware.value_or(Hardware{}), hardware, run.plan.devices);
+    if (!changes.empty()) {
+        const auto& [what, before, after] = changes.front();
+        return fmt::format("the hardware differs ({}: {} then, {} now)", what, before, after);
+    }
     // A CPU that was held to a few threads loses at sizes where a program's BLAS, on all cores, would win.
     const int free_cores = hardware.cpu.usable_cores - static_cast<int>(run.plan.devices.size() - 1);
-    const bool held_back =
-        run.plan.threads > 0 && 2 * run.plan.threads < std::min(free_cores, most_blas_threads);
-    return run.hardware && !held_back &&
-           analysis::hardware_differences(*run.hardware, hardware, run.plan.devices).empty() &&
-           std::ranges::count(run.points, PointStatus::wrong, &Point::status) == 0;
+    if (run.plan.threads > 0 && 2 * run.plan.threads < std::min(free_cores, most_blas_threads)) {
+        return fmt::format("it used only {} of {} cores", run.plan.threads, hardware.cpu.usable_cores);
+    }
+    if (std::ranges::count(run.points, PointStatus::wrong, &Point::status) > 0) {
+        return "it has a wrong point";
+    }
+    return std::nullopt;
 }
 
 std::vector<Rule> rules_for(const db::Store& store, const Hardware& hardware,
                             std::span<const db::RunSummary> runs, const std::vector<std::string>& devices) {
     std::vector<Rule> rules;
     std::set<std::pair<Precision, Shape>> known;
-    for (const db::RunSummary& summary : runs) {
-        const auto is_new = [&](const Shape& shape) {
-            return rules.size() < offload::Orders::most_rules && !known.contains({summary.precision, shape});
-        };
-        if (summary.devices != devices || std::ranges::none_of(summary.sizes, is_new)) {
-            continue;
-        }
-        const Run run = store.load(summary.id, db::Timelines::skip);
-        if (!is_evidence(run, hardware)) {
-            continue;
-        }
+    const auto is_new = [&](Precision precision, const Shape& shape) {
+        return rules.size() < offload::Orders::most_rules && !known.contains({precision, shape});
+    };
+    const auto learn = [&](const db::RunSummary& summary, const Run& run) {
+        const std::set<Shape> unfinished = unfinished_sizes(run);
         for (const Shape& shape : summary.sizes) {
-            if (const auto rule = is_new(shape) ? rule_of(run, shape) : std::nullopt) {
+            const bool counts = is_new(summary.precision, shape) && !unfinished.contains(shape);
+            if (const auto rule = counts ? rule_of(run, shape) : std::nullopt) {
                 rules.push_back(*rule);
                 known.emplace(summary.precision, shape);
             }
         }
+    };
+    // A cap on its memory slows an accelerator, so such a run speaks only for sizes that no other has.
+    std::vector<const db::RunSummary*> capped;
+    for (const db::RunSummary& summary : runs) {
+        if (summary.devices != devices ||
+            std::ranges::none_of(summary.sizes, std::bind_front(is_new, summary.precision))) {
+            continue;
+        }
+        const Run run = store.load(summary.id, db::Timelines::skip);
+        if (flaw_of(run, hardware)) {
+            continue;
+        }
+        if (run.plan.device_memory_bytes == 0) {
+            learn(summary, run);
+        } else {
+            capped.push_back(&summary);
+        }
+    }
+    for (const db::RunSummary* summary : capped) {
+        learn(*summary, store.load(summary->id, db::Timelines::skip));
     }
     std::ranges::stable_sort(
         rules, {}, [](const Rule& rule) { return std::pair(rule.precision, gemm_flops(rule.size)); });
@@ -174,9 +194,11 @@ std::vector<Rule> rules_for(const db::Store& store, const Hardware& hardware,
 
 } // namespace
 
-NoRuns::NoRuns()
-    : NoPolicy("no trusted run on this hardware sets the CPU against the GPU (measure with `splitpoint-cli "
-               "find --memory pageable --sizes 512,1024,2048,4096`)") {}
+NoRuns::NoRuns(const std::string& left_out, const std::string& flags)
+    : NoPolicy(fmt::format("no trusted run on this hardware sets the CPU against the GPU{}{}; measure with "
+                           "`splitpoint-cli find --memory pageable --sizes 512,1024,2048,4096{}`",
+                           left_out.empty() ? "" : ": ", left_out, flags)),
+      left_out_(left_out) {}
 
 Policy derive_policy(const db::Store& store, const Hardware& hardware,
                      const std::vector<std::string>& devices) {
@@ -184,6 +206,9 @@ Policy derive_policy(const db::Store& store, const Hardware& hardware,
             return is_gpu(hardware, info.id);
         })) {
         throw NoPolicy("the machine has no usable GPU");
+    }
+    if (!devices.empty() && (devices.size() < 2 || std::ranges::count(devices, "cpu") != 1)) {
+        throw NoPolicy("a policy needs the CPU and an accelerator among its devices, such as cpu,cuda:0");
     }
     const std::vector<db::RunSummary> runs = candidates(store, hardware, devices);
     std::vector<db::RunSummary> by_speed = runs;
@@ -196,7 +221,12 @@ Policy derive_policy(const db::Store& store, const Hardware& hardware,
             }
         }
     }
-    throw NoRuns();
+    const auto latest = std::ranges::max_element(runs, {}, &db::RunSummary::id);
+    throw NoRuns(latest == runs.end()
+                     ? ""
+                     : fmt::format("run {} is left out, as {}", latest->id,
+                                   flaw_of(store.load(latest->id, db::Timelines::skip), hardware)
+                                       .value_or("it has no finished size at which both were timed")));
 }
 
 std::string policy_sentences(const Policy& policy) {

@@ -17,7 +17,14 @@ public:
 /// There is a GPU, but no run that says when it pays.
 class NoRuns : public NoPolicy {
 public:
-    NoRuns();
+    /// `flags` end the command that it advises.
+    explicit NoRuns(const std::string& left_out, const std::string& flags = "");
+
+    /// Why the latest run that might have served does not, as a clause; empty if there is no such run.
+    [[nodiscard]] const std::string& left_out() const { return left_out_; }
+
+private:
+    std::string left_out_;
 };
 
 /// A rule for each size that a trusted run has measured on this hardware, by precision and rising work.

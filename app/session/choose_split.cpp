@@ -1,6 +1,6 @@
 #include "app/session/choose_split.hpp"
 
-#include "db/store.hpp"
+#include "app/session/precedent.hpp"
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/differences.hpp"
 #include "engine/analysis/verdict.hpp"
@@ -33,13 +33,12 @@ double factor_between(const Shape& left, const Shape& right) {
     return std::max({factor(left.m, right.m), factor(left.n, right.n), factor(left.k, right.k)});
 }
 
-/// The nearest size first; then the same memory mode, then the latest run.
+/// The nearest size first; then the same memory mode, then in the order of precedents().
 std::vector<Candidate> candidates_for(const db::Store& store, const Hardware& hardware, const Plan& plan,
                                       const Shape& shape) {
     std::vector<Candidate> candidates;
-    for (const db::RunSummary& run : store.trusted_runs(hardware.host, plan.workload, plan.precision)) {
-        if (run.memory == MemoryMode::resident || run.status == RunStatus::running ||
-            run.devices.size() < 2 || (!plan.devices.empty() && run.devices != plan.devices)) {
+    for (const db::RunSummary& run : precedents(store, hardware, plan.workload, plan.precision)) {
+        if (!plan.devices.empty() && run.devices != plan.devices) {
             continue;
         }
         for (const Shape& size : run.sizes) {
@@ -87,15 +86,14 @@ std::optional<double> adopt(const Run& run, const Shape& shape, Product& product
                !analysis::is_baseline(point.setting.strategy);
     });
     const auto best = analysis::verdict_of(run, shape).best;
-    if (!best || rivals < 2 || (plan.threads != 0 && plan.threads != run.plan.threads)) {
+    // Under a cap that this product does not have, an accelerator was slower than it will be.
+    const bool held_back =
+        run.plan.device_memory_bytes != 0 && run.plan.device_memory_bytes != plan.device_memory_bytes;
+    if (!best || rivals < 2 || held_back || (plan.threads != 0 && plan.threads != run.plan.threads) ||
+        unfinished_sizes(run).contains(shape)) {
         return std::nullopt;
     }
-    std::vector<double> shares = best->setting.shares;
-    if (shares.empty()) { // A dynamic point: as it ended.
-        for (const DeviceWork& work : analysis::point_with_id(run.points, best->point_id)->work) {
-            shares.push_back(work.share);
-        }
-    }
+    const Shares shares = shares_done(*analysis::point_with_id(run.points, best->point_id));
     if (shares.size() != run.plan.devices.size()) {
         return std::nullopt;
     }

@@ -108,7 +108,9 @@ PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hard
         QApplication::clipboard()->setText(command_->text());
         say("Copied. Put your own program after the two dashes.", "muted");
     });
-    if (is_remote()) {
+    if (is_remote() && policy_.rules.empty()) {
+        show_command("--write-sizes sizes.txt");
+    } else if (is_remote()) {
         command_->setText("Export the policy first: the other machine does not have these runs.");
         copy_->setEnabled(false);
     } else {
@@ -123,9 +125,12 @@ QString PolicyDialog::derive(const std::optional<Hardware>& hardware) {
     try {
         policy_ = exec::derive_policy(db::Store(workplace_.database), *hardware);
         return QString::fromStdString(exec::policy_sentences(policy_));
-    } catch (const exec::NoRuns&) {
-        return "No trusted run on this hardware sets the CPU against the GPU yet. On the Experiment page, "
-               "choose pageable memory and sizes such as 512, 1024, 2048, 4096, and press Find.";
+    } catch (const exec::NoRuns& lack) {
+        return "No trusted run on this hardware sets the CPU against the GPU yet. " +
+               (lack.left_out().empty() ? QString()
+                                        : sentence(QString::fromStdString(lack.left_out())) + " ") +
+               "On the Experiment page, choose pageable memory and sizes such as 512, 1024, 2048, 4096, and "
+               "press Find.";
     } catch (const std::exception& error) {
         return "There is no policy, so the command only counts a program's products. " +
                sentence(error.what());

@@ -2,6 +2,7 @@
 #include "tests/support/suite.hpp"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QStandardPaths>
 
 using splitpoint::testing::Reply;
@@ -86,6 +87,29 @@ private slots:
         QCOMPARE(names.filter(QRegularExpression("^(scipy_)?(cblas_)?[sd]gemm_?(64_)?$")), names);
         const QStringList needed = run_tool("objdump", {"-p", library}).out.split('\n').filter("NEEDED");
         QCOMPARE(needed.filter(QRegularExpression("lib(c|dl|pthread)\\.so|ld-linux")), needed);
+    }
+
+    void the_engine_runs_on_the_cxx_library_of_gcc_11() {
+        if (_GLIBCXX_RELEASE > 12 || QStandardPaths::findExecutable("nm").isEmpty()) {
+            QSKIP("this needs a build with GCC 12, and binutils");
+        }
+        const QDir bin(QCoreApplication::applicationDirPath());
+        for (const QString& name : bin.entryList({"splitpoint-offload.so", "splitpoint-cuda.so"})) {
+            const QStringList needed = run_tool("nm", {"-D", "-u", bin.filePath(name)}).out.split('\n');
+            QVERIFY(!needed.filter("@GLIBCXX_").isEmpty());
+            // Only a build with assertions needs their handler.
+            QCOMPARE(needed.filter(QRegularExpression("^(?!.*assert_fail).*@GLIBCXX_3.4.30")), QStringList());
+        }
+    }
+
+    void a_database_that_cannot_be_opened_stops_no_program() {
+        Terminal terminal;
+        terminal.write("file", "");
+        terminal.environment.insert("SPLITPOINT_DB", terminal.folder.filePath("file/runs.db"));
+        EXPECT_EXIT(0, reply, terminal.type("exec -- echo ran"));
+        QCOMPARE(reply.out, "ran\n");
+        QVERIFY2(reply.err.contains("file/runs.db"), qPrintable(reply.err));
+        EXPECT_EXIT(2, named, terminal.type("exec --db file/runs.db -- echo ran"));
     }
 
     void the_manual_has_every_command_and_option() {

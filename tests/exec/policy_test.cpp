@@ -56,11 +56,19 @@ private slots:
                  "2048 cuda:0; 4096 cuda:0");
     }
 
+    void a_share_too_small_to_explain_its_gain_is_not_taken() {
+        db::Store store = fresh_store();
+        Run run = measured(4096, {0.3, 0.0118, 0.0144});
+        run.points[1].setting.shares = {0.006, 0.994};
+        store.insert(run);
+        QCOMPARE(divisions(store), "4096 cuda:0");
+    }
+
     void doubtful_runs_give_no_policy() {
         db::Store store = fresh_store();
         const std::vector<std::function<void(Run&)>> flaws{
             [](Run& run) { run.annotation.untrusted = "overclocked"; },
-            [](Run& run) { run.hardware->host = "elsewhere"; },
+            [](Run& run) { run.hardware->host = "elsewhere", run.hardware->cpu.usable_cores = 8; },
             [](Run& run) { run.hardware->devices[1].name = "T4"; },
             [](Run& run) { run.plan.memory = MemoryMode::resident; },
             [](Run& run) { run.plan.precision = Precision::tf32; },
@@ -80,6 +88,44 @@ private slots:
         without_gpu.devices.erase(without_gpu.devices.begin() + 1);
         QVERIFY(divisions(store, without_gpu).contains("no usable GPU"));
         QCOMPARE(exec::derive_policy(store, without_gpu, {"cpu", "opencl:0"}).rules.size(), 1U);
+    }
+
+    void a_run_that_is_left_out_is_named_with_the_cause() {
+        db::Store store = fresh_store();
+        store.insert(measured(1024, {1.0, 0.6, 0.1}));
+        Hardware updated = some_hardware();
+        updated.devices[1].driver = "580";
+        const QString answer = divisions(store, updated);
+        QVERIFY2(
+            answer.contains("run 1 is left out, as the hardware differs (cuda:0 driver: 550 then, 580 now)"),
+            qPrintable(answer));
+    }
+
+    void another_node_of_the_same_kind_fills_the_gaps() {
+        db::Store store = fresh_store();
+        store.insert(measured(1024, {1.0, 0.6, 0.1}));
+        for (const std::int64_t side : {1024, 2048}) {
+            Run run = measured(side, {1.0, 0.5, 1.0});
+            run.hardware->host = "node17";
+            store.insert(run);
+        }
+        QCOMPARE(divisions(store), "1024 cuda:0; 2048 cpu 50%, cuda:0 50%");
+    }
+
+    void a_stopped_or_capped_run_does_not_replace_a_whole_one() {
+        db::Store store = fresh_store();
+        store.insert(measured(1024, {1.0, 0.6, 0.1}));
+        Run stopped = measured(1024, {1.0, 0.6, 0.1});
+        stopped.status = RunStatus::stopped;
+        stopped.plan.sizes = {cube_of(1024)};
+        stopped.plan.steps = 2;
+        stopped.points.pop_back();
+        store.insert(stopped);
+        Run capped = measured(1024, {1.0, 2.0, 3.0});
+        add_sweep(capped, 2048, {8.0, 5.0, 4.0});
+        capped.plan.device_memory_bytes = 1 << 20;
+        store.insert(capped);
+        QCOMPARE(divisions(store), "1024 cuda:0; 2048 cuda:0");
     }
 
     void the_model_stands_in_for_a_cpu_that_a_search_ruled_out() {

@@ -53,6 +53,13 @@ private slots:
         QCOMPARE(copied(dialog), "exec --policy gpubox.json -- python script.py");
     }
 
+    void another_machine_without_a_policy_is_not_told_to_export_one() {
+        models::Workplace workplace = workplace_;
+        workplace.remote.via = "ssh gpubox";
+        const views::PolicyDialog dialog(workplace, Hardware{}, nullptr);
+        QCOMPARE(copied(dialog), "exec --write-sizes sizes.txt -- python script.py");
+    }
+
     void the_database_is_not_overwritten() {
         views::PolicyDialog dialog(workplace_, some_hardware(), nullptr);
         dialog.export_to(folder_.filePath("my runs.db"));
@@ -65,6 +72,7 @@ private slots:
         other.devices[1].name = "T4";
         const views::PolicyDialog dialog(workplace_, other, nullptr);
         QVERIFY(dialog.findChild<QLabel*>("policy")->text().contains("press Find"));
+        QVERIFY(dialog.findChild<QLabel*>("policy")->text().contains("Run 1 is left out"));
         QVERIFY(!dialog.findChild<QPushButton*>("export")->isEnabled());
     }
 };
