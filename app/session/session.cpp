@@ -21,9 +21,11 @@ namespace {
 /// Those of the plan's methods that have a curve. One that is for the CPU alone has its only point already.
 std::vector<std::string> methods_with_shares(const Plan& plan) {
     std::vector<std::string> names;
-    for (const Method& method : kind_of(plan).methods) {
-        if (!method.cpu_only && (plan.methods.empty() || std::ranges::count(plan.methods, method.name) > 0)) {
-            names.push_back(method.name);
+    for (const Setting& variant : variants_for(plan, plan.sizes.empty() ? Shape() : plan.sizes.front())) {
+        const Method* method = find_method(plan, variant.method);
+        if (!variant.method.empty() && method != nullptr && !method->cpu_only &&
+            std::ranges::count(names, variant.method) == 0) {
+            names.push_back(variant.method);
         }
     }
     return names;

@@ -196,6 +196,54 @@ private slots:
         QVERIFY(chosen(machine("590"), cube).plan.devices == std::vector<std::string>{"cpu"});
         QVERIFY(chosen(machine(), {4096, 4096, 4096}).plan.devices == std::vector<std::string>{"cuda:0"});
     }
+
+    void a_product_takes_the_devices_that_were_fastest() {
+        Hardware hardware = machine();
+        hardware.devices.push_back({.id = "cuda:1"});
+        const auto store = [&](const char* gpu, double seconds) {
+            return store_
+                ->insert({.status = RunStatus::done,
+                          .plan = {.sizes = {cube}, .devices = {"cpu", gpu}},
+                          .hardware = hardware,
+                          .points = {point_at(0, 0, 9), point_at(1, 1, seconds)}})
+                .id;
+        };
+        const auto source = [&](const std::vector<std::string>& devices) {
+            Product product{.plan = {.devices = devices}};
+            choose_split(*store_, hardware, cube, product);
+            return product.split_from;
+        };
+        const RunId fast = store("cuda:1", 1);
+        const RunId slow = store("cuda:0", 2);
+        QVERIFY(source({}) == fast);
+        QVERIFY(source({"cpu", "cuda:0"}) == slow);
+        store("cuda:1", 3); // The card's latest run speaks for it.
+        QVERIFY(source({}) == slow);
+    }
+
+    void a_product_passes_over_unfinished_and_capped_runs() {
+        const Run whole = stored_sweep();
+        run_plan(*store_, small_plan(), worker({start(), point_at(0, 0, 2), point_at(1, 0.5, 3)}));
+        Run capped = whole;
+        capped.uid = "other";
+        capped.plan.device_memory_bytes = 1 << 20;
+        store_->insert(capped);
+        Product product;
+        choose_split(*store_, machine(), cube, product);
+        QVERIFY(product.split_from == whole.id);
+    }
+
+    void two_accelerators_are_refined_without_the_cpus_methods() {
+        Hardware hardware = machine();
+        hardware.devices.push_back({.id = "cuda:1"});
+        const Run run{.status = RunStatus::done,
+                      .plan = {.workload = "lu", .sizes = {{64, 0, 0}}, .devices = {"cuda:0", "cuda:1"}},
+                      .hardware = hardware};
+        VERIFY_REFUSED(extend_run(*store_, store_->insert(run).id, {.shares = {{0.5}}},
+                                  worker({event::Refused{"enough"}})),
+                       "enough");
+        QCOMPARE(last_request().plan.value_or(Plan{}).methods.size(), 1U);
+    }
 };
 
 SPLITPOINT_SUITE(SessionTest)
