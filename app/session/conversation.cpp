@@ -44,7 +44,7 @@ Conversation::Conversation(const Request& request, const SessionOptions& options
     : remote_(options.remote.value_or(Remote{})), timeout_(options.timeout), on_waiting_(options.on_waiting),
       stop_(options.stop), unsent_request_(request_line(request, options)), stream_(request, words_),
       worker_(is_remote() ? remote_command(remote_) : options.worker) {
-    worker_.write(is_remote() ? start_script(remote_) : std::exchange(unsent_request_, {}));
+    worker_.write(is_remote() ? start_script(remote_, timeout_) : std::exchange(unsent_request_, {}));
 }
 
 Conversation::~Conversation() {
@@ -133,7 +133,7 @@ bool Conversation::receive() {
 void Conversation::tend_connection() {
     const auto now = Clock::now();
     if (!unsent_request_.empty() && stream_.worker_was_found()) {
-        worker_.write(std::exchange(unsent_request_, {}));
+        worker_.write(go_ahead(remote_) + std::exchange(unsent_request_, {}));
         heard_at_ = now;
     }
     if (std::exchange(heard_bytes_, stream_.protocol_bytes()) != stream_.protocol_bytes()) {
@@ -161,7 +161,7 @@ std::string Conversation::cause_of_death() {
     if (end.exit_status == 0 && stream_.protocol_bytes() == 0 && !stream_.worker_is_missing()) {
         const std::string said = words_.last_line();
         return fmt::format("{} ended without a worker's answer{}; it has to pass on input and output "
-                           "unchanged, which ssh -n and srun --label do not",
+                           "unchanged, which ssh -n or -tt, and srun --label, --output or --pty, do not",
                            in_quotes(remote_.via), said.empty() ? "" : ", after saying " + in_quotes(said));
     }
     return stream_.worker_was_found() || stream_.protocol_bytes() > 0 ? why_lost(end) : why_not_reached(end);
@@ -186,6 +186,9 @@ std::string Conversation::why_not_reached(const ProcessEnd& end) const {
 std::string Conversation::why_lost(const ProcessEnd& end) const {
     if (silent_) {
         return fmt::format("the connection was lost: nothing came for {:g} s", timeout_.count());
+    }
+    if (!end.exit_status) { // A signal that we can see has ended a process on this machine.
+        return with_detail("the command that leads to the other machine " + end.text, words_.text());
     }
     return with_detail(end.exit_status == ssh_failure
                            ? "the connection was lost, or the worker on the other machine was killed"

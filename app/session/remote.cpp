@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <wordexp.h>
 
@@ -97,10 +98,21 @@ done
                        folders);
 }
 
-std::string start_script(const Remote& remote) {
+std::string start_script(const Remote& remote, std::chrono::duration<double> patience) {
+    const std::string wait =
+        waits_in_queue(remote)
+            ? fmt::format("timeout {:.0f} /bin/sh -c 'read -r line' || exit 0; ", std::ceil(patience.count()))
+            : "";
+    // A terminal would echo and rewrite the lines.
     return fmt::format(
-        "{0}if [ -n \"$worker\" ]; then {1} >&2; {1}; exec \"$worker\"; else {2}; fi; exit 127\n",
-        worker_search(remote.folder), print_command(worker_found_line), print_command(worker_missing_line));
+        "[ -t 0 ] && exit 0\n{0}if [ -n \"$worker\" ]; then {1} >&2; {1}; {2}exec \"$worker\"; "
+        "else {3}; fi; exit 127\n",
+        worker_search(remote.folder), print_command(worker_found_line), wait,
+        print_command(worker_missing_line));
+}
+
+std::string go_ahead(const Remote& remote) {
+    return waits_in_queue(remote) ? "\n" : "";
 }
 
 std::string missing_worker_text(const std::string& folder) {

@@ -2,6 +2,7 @@
 
 #include "engine/types/run.hpp"
 
+#include <chrono>
 #include <string_view>
 
 /// Reaching a worker through a command prefix.
@@ -22,8 +23,12 @@ std::vector<std::string> shell_words(const std::string& text, std::string_view w
 /// The program and its arguments. Throws InputError for a prefix or folder that cannot be used.
 std::vector<std::string> remote_command(const Remote& remote);
 
-/// The input of remote_command().
-std::string start_script(const Remote& remote);
+/// The input of remote_command(). A prefix that sends its output elsewhere looks from here like a wait in a
+/// queue, so there the script ends, and frees the node, unless go_ahead() comes within `patience`.
+std::string start_script(const Remote& remote, std::chrono::duration<double> patience);
+
+/// What precedes the request.
+std::string go_ahead(const Remote& remote);
 
 /// One word for a shell, in which a leading `~` is the home folder over there.
 std::string folder_word(const std::string& folder);

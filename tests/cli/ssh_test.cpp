@@ -57,6 +57,16 @@ private slots:
         QCOMPARE(server_.log().count("Accepted publickey"), logins + 1);
     }
 
+    void a_policy_is_made_for_the_other_machine() {
+        const Terminal terminal;
+        const QString there = " --devices cpu,opencl:0" + via();
+        EXPECT_EXIT(1, early, terminal.type("policy" + there));
+        QVERIFY2(early.err.contains("4096 --devices cpu,opencl:0 --via 'ssh "), qPrintable(early.err));
+        EXPECT_EXIT(0, run, terminal.type("run --sizes 64 --steps 1 --samples 3 --memory pageable" + there));
+        EXPECT_EXIT(0, policy, terminal.type("policy --json" + there));
+        QCOMPARE(policy.json()["rules"][0]["size"].toString(), "64");
+    }
+
     void probes_are_measured_there() {
         EXPECT_EXIT(0, reply, Terminal().type("probe --devices cpu --only branches --json" + via()));
         QCOMPARE(reply.json()["probes"][0]["device"].toString(), "cpu");
@@ -66,6 +76,7 @@ private slots:
     void a_machine_that_cannot_be_used_is_explained_data() {
         QTest::addColumn<QString>("flags");
         QTest::addColumn<QString>("cause");
+        QTest::newRow("forced terminal") << via("-tt box") << "pass on input and output unchanged";
         QTest::newRow("refused key") << via("stranger") << "Permission denied";
         QTest::newRow("unknown host key") << via("unknown") << "Log in once from a terminal";
         QTest::newRow("missing worker") << via() + " --remote-dir /no/such"

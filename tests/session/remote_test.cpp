@@ -121,6 +121,26 @@ private slots:
         QCOMPARE(first_line_of("out"), "cancelled");
     }
 
+    void a_node_is_measured_on_once_the_queue_has_given_it() {
+        const SessionOptions options = through("exec \"$@\"", worker({start(), event::Finished{}}), "srun");
+        QCOMPARE(run_plan(*store_, small_plan(), options).status, RunStatus::done);
+        QVERIFY(last_request().plan == small_plan());
+    }
+
+    void output_that_goes_to_a_file_is_no_endless_queue() {
+        SessionOptions options = through("\"$@\" >job.out 2>&1; exit", worker({start()}), "srun");
+        options.timeout = 1s;
+        const QString error = worker_error(options);
+        QVERIFY2(error.contains("--output"), qPrintable(error));
+        QCOMPARE(first_line_of("pid"), "");
+    }
+
+    void a_prefix_that_is_killed_here_is_not_blamed_on_the_worker() {
+        const Run run = run_plan(*store_, small_plan(), through("\"$@\"; kill -KILL $$", worker({start()})));
+        QVERIFY2(run.message.starts_with("the command that leads to the other machine was killed"),
+                 run.message.c_str());
+    }
+
     void children_get_the_users_environment_and_not_the_archives() {
         const auto seen_by_child = [&](const std::string& fonts) {
             qputenv("FONTCONFIG_FILE", fonts.c_str());
