@@ -41,8 +41,8 @@ Answer batch_command(Call& call) {
     plan = completed_plan(std::move(plan), call);
     const BatchOptions options = batch_options(call, plan);
     const BatchScript script = batch_script(plan, options);
-    if (plan.devices.empty() && !call.has("--slurm")) {
-        tell("Note: the job asks for no GPU; name one with --devices cpu,cuda:0, or give --slurm");
+    if (!script.doubt.empty()) {
+        tell("Note: " + script.doubt);
     }
     if (file == "-") {
         return {script.text};
@@ -98,7 +98,7 @@ std::vector<Command> remote_commands() {
              "Write a plan as a Slurm job array, whose results `import` makes one run of",
              before(starting_parameters(), before(own, plan_parameters())),
              {"batch --sizes 1024:16384:1024 --devices cpu,cuda:0 -o sweep.sbatch",
-              "batch plan.json -o sweep.sbatch --slurm='-p gpu --gres=gpu:1 -c 16 -t 30'",
+              "batch plan.json -o sweep.sbatch --slurm='-p gpu --exclusive --gres=gpu:1 -t 30'",
               "import sweep-results"},
              batch_command}};
 }

@@ -34,7 +34,7 @@ BatchDialog::BatchDialog(Plan plan, const Remote& remote, QWidget* parent)
     tasks_->setRange(1, std::clamp(static_cast<int>(plan_.sizes.size()), 1, most_batch_tasks));
     tasks_->setValue(tasks_->maximum());
     slurm_->setObjectName("batch-slurm");
-    slurm_->setToolTip("Such as --partition=gpu --gres=gpu:1 --cpus-per-task=16 --time=30");
+    slurm_->setToolTip("Such as --partition=gpu --exclusive --gres=gpu:1 --time=30");
     folder_->setPlaceholderText("Optional if it is ~/splitpoint, or on the PATH");
     folder_->setToolTip("Where the portable archive was unpacked on the cluster");
     outcome_->setObjectName("outcome");
@@ -97,12 +97,15 @@ void BatchDialog::write(const QString& path) {
                                .folder = folder_->text().trimmed().toStdString(),
                                .results = usual_results_folder(file)};
     try {
-        formats::write_file(file, batch_script(plan(), options).text);
+        const BatchScript script = batch_script(plan(), options);
+        formats::write_file(file, script.text);
         say(QString::fromStdString("Wrote " + file.string() + "\nOn the cluster, type: sbatch " +
                                    shell_word(file.filename().string()) +
                                    "\nWhen it has ended, drop the folder " + options.results +
-                                   " on this window."),
-            "");
+                                   " on this window.") +
+                (script.doubt.empty() ? QString()
+                                      : "\n\n" + views::sentence(QString::fromStdString(script.doubt))),
+            script.doubt.empty() ? "" : "warning");
     } catch (const InputError& error) {
         say("Nothing was written. " + views::sentence(error.what()), "bad");
     }

@@ -32,6 +32,7 @@ Plan plan_of_task(const Plan& plan, int task, int tasks);
 struct BatchScript {
     std::string text;
     int tasks = 0;
+    std::string doubt; ///< Why the tasks may not find their devices, as a clause; or empty.
 };
 
 /// Throws InputError.

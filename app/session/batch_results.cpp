@@ -133,6 +133,27 @@ std::string shortfall_of(const Tasks& tasks) {
                                             unfinished.size(), count, cause, task_list(unfinished));
 }
 
+/// Those that ran on one node at the same time as another, in rising order.
+std::vector<int> crowded_tasks(const Tasks& tasks) {
+    // Starts and durations are in whole seconds, so one task may seem to end a second after the next began.
+    const auto outlasts_start = [](const TaskResult& one, const TaskResult& other) {
+        return one.began <= other.began && one.run.duration_s > std::difftime(other.began, one.began) + 1;
+    };
+    std::vector<int> crowded;
+    for (const auto& entry : tasks) {
+        const TaskResult& task = entry.second;
+        if (std::ranges::any_of(tasks, [&](const auto& each) {
+                const TaskResult& other = each.second;
+                return other.task != task.task && task.run.hardware && other.run.hardware &&
+                       task.run.hardware->host == other.run.hardware->host &&
+                       (outlasts_start(task, other) || outlasts_start(other, task));
+            })) {
+            crowded.push_back(task.task);
+        }
+    }
+    return crowded;
+}
+
 } // namespace
 
 bool is_batch_result(const std::filesystem::path& path) {
@@ -183,6 +204,13 @@ Run read_batch_results(const std::vector<std::filesystem::path>& paths) {
                               "finished was used."});
     }
     run.uid = importing::content_uid(run);
+    // After the uid, which must stay what it was for the same files.
+    if (const std::vector<int> crowded = crowded_tasks(tasks); !crowded.empty()) {
+        growing.apply(Warning{
+            "shared-node", fmt::format("Tasks {} ran beside each other on a node, and so shared its memory "
+                                       "bandwidth. Submit the script again with --exclusive.",
+                                       task_list(crowded))});
+    }
     return run;
 }
 

@@ -64,9 +64,9 @@ std::string directive_word(const std::string& word) {
     return quoted + '"';
 }
 
-std::string directives(const std::string& options) {
+std::string directives(const std::vector<std::string>& options) {
     std::string text;
-    for (const std::string& word : shell_words(options, "the list of sbatch's options")) {
+    for (const std::string& word : options) {
         const bool is_option = word.starts_with('-');
         if ((text.empty() && !is_option) || printable(word) != word) {
             throw InputError(fmt::format("{} is not an option of sbatch", in_quotes(word)));
@@ -77,6 +77,16 @@ std::string directives(const std::string& options) {
         text += (!is_option ? " " : text.empty() ? "#SBATCH " : "\n#SBATCH ") + directive_word(word);
     }
     return text.empty() ? text : text + '\n';
+}
+
+std::string doubt_about(const Plan& plan, const std::vector<std::string>& options) {
+    const bool asks_for_gpu = std::ranges::any_of(options, [](const std::string& word) {
+        return word.starts_with("--gres") || word.starts_with("--gpus") || word.starts_with("--tres") ||
+               word.starts_with("-G");
+    });
+    return asks_for_gpu || plan.devices == std::vector<std::string>{"cpu"}
+               ? ""
+               : "the job asks for no GPU; most clusters need --gres=gpu:1 among sbatch's options";
 }
 
 } // namespace
@@ -119,6 +129,7 @@ BatchScript batch_script(const Plan& plan, const BatchOptions& options) {
     const Plan whole = fitted(anchored(plan));
     const int sizes = std::max(1, static_cast<int>(plan.sizes.size()));
     const int tasks = std::min({options.tasks > 0 ? options.tasks : sizes, sizes, most_batch_tasks});
+    const std::vector<std::string> slurm = shell_words(options.slurm, "the list of sbatch's options");
     std::string requests;
     for (int task = 0; task < tasks; ++task) {
         std::string request = protocol::encode(Request{.plan = plan_of_task(whole, task, tasks)});
@@ -126,13 +137,13 @@ BatchScript batch_script(const Plan& plan, const BatchOptions& options) {
         requests += fmt::format("{}) request={} ;;\n", task, shell_word(request));
     }
     return {fmt::format(script_pattern, fmt::arg("last", tasks - 1), fmt::arg("tasks", tasks),
-                        fmt::arg("directives", directives(options.slurm)),
+                        fmt::arg("directives", directives(slurm)),
                         fmt::arg("results", folder_word(options.results)),
                         fmt::arg("search", worker_search(options.folder)),
                         fmt::arg("missing", shell_word(missing_worker_text(options.folder))),
                         fmt::arg("plan", shell_word(to_json_text(whole))), fmt::arg("requests", requests),
                         fmt::arg("format", batch_format_name), fmt::arg("version", batch_format_version)),
-            tasks};
+            tasks, doubt_about(plan, slurm)};
 }
 
 } // namespace splitpoint

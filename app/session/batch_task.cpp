@@ -35,14 +35,15 @@ int count_in(const Json& header, const char* key, int low, int high) {
     return static_cast<int>(parse_integer(dump_json(header.value(key, Json())), key, low, high));
 }
 
-std::string start_time_in(const Json& header) {
+void read_start(const Json& header, TaskResult& result) {
     const Json started = header.value("started", Json());
     std::string text = started.is_string() ? started.get<std::string>() : "";
     std::tm parts{};
     if (strptime(text.c_str(), "%Y-%m-%dT%H:%M:%SZ", &parts) != text.c_str() + text.size()) {
         throw InputError("its first line has no time of starting");
     }
-    return text;
+    result.began = timegm(&parts);
+    result.run.started = std::move(text);
 }
 
 void read_header(std::string_view line, TaskResult& result) {
@@ -54,7 +55,7 @@ void read_header(std::string_view line, TaskResult& result) {
     validate(result.whole_plan);
     result.tasks = count_in(header, "tasks", 1, most_batch_tasks);
     result.task = count_in(header, "task", 0, result.tasks - 1);
-    result.run.started = start_time_in(header);
+    read_start(header, result);
 }
 
 void take_event(const Event& event, Run& run, GrowingRun& growing) {

@@ -2,6 +2,7 @@
 
 #include "engine/types/run.hpp"
 
+#include <ctime>
 #include <filesystem>
 
 /// One result file of a job array. Internal to this folder.
@@ -11,6 +12,7 @@ struct TaskResult {
     std::filesystem::path file;
     int task = 0;
     int tasks = 0;
+    std::time_t began = 0;
     Plan whole_plan;
     /// Without hardware if the worker never accepted the plan. `interrupted` if the file ends early.
     Run run;

@@ -54,6 +54,14 @@ Warning other_version(const std::string& version) {
                         in_quotes(version), in_quotes(product_version()))};
 }
 
+Warning other_host(const std::string& before, const std::string& now) {
+    return {
+        "several-hosts",
+        fmt::format("The run began on {} and was continued on {}, which is of the same kind. A step between "
+                    "earlier and later points may be a difference between the two.",
+                    before, now)};
+}
+
 void require_same_conditions(const Run& run, const Plan& plan, const event::Started& now) {
     auto changes =
         analysis::hardware_differences(run.hardware.value_or(Hardware{}), now.hardware, plan.devices);
@@ -130,6 +138,9 @@ Extended record_addition(db::Store& store, const Run& run, const Addition& addit
                 fmt::format("run {} has just been given points by another program; try again", run.id));
         }
         announce(store, run.id, options);
+        if (run.hardware && run.hardware->host != started->hardware.host) {
+            commit_and_tell(recording, {other_host(run.hardware->host, started->hardware.host)}, options);
+        }
         ending = conversation.follow([&](std::vector<Event>& events) {
             addition.adapt(events);
             commit_and_tell(recording, events, options);

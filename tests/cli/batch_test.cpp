@@ -76,6 +76,24 @@ private slots:
         QCOMPARE(all.points().size(), 4);
     }
 
+    void tasks_that_shared_a_node_are_named() {
+        const Terminal desk;
+        const auto write = [&](int task, const QString& second) {
+            QString text = result(task);
+            text.replace(QRegularExpression("[-0-9]{10}T[:0-9]{8}Z"), "2026-01-31T09:30:" + second + "Z");
+            text.replace(QRegularExpression("# seconds: \\d+"), "# seconds: 10");
+            desk.write(QString::number(task), text.toUtf8());
+        };
+        write(0, "00");
+        write(1, "09");
+        write(2, "20");
+        EXPECT_EXIT(0, apart, desk.type("import 0 1 2 --json"));
+        QVERIFY(!apart.out.contains("shared-node"));
+        write(0, "22");
+        EXPECT_EXIT(0, crowded, desk.type("import 0 1 2 --json --db other.db"));
+        QVERIFY2(crowded.out.contains("Tasks 0,2 ran beside each other"), qPrintable(crowded.out));
+    }
+
     void files_that_do_not_belong_together_are_refused_data() {
         QTest::addColumn<QByteArray>("before");
         QTest::addColumn<QByteArray>("after");
@@ -108,10 +126,12 @@ private slots:
         EXPECT_EXIT(0, usual, desk.type("batch --sizes 64,128 --devices cpu,cuda:1 --tasks 9 -o -"));
         QVERIFY(usual.out.contains("#SBATCH --array=0-1\n"));
         QVERIFY(usual.out.contains("#SBATCH --exclusive\n#SBATCH --gres=gpu:2\n"));
+        QCOMPARE(usual.err, "");
         EXPECT_EXIT(0, own, desk.type("batch --sizes 64 --find -o - \"--slurm=-p gpu --comment 'a #b'\""));
         QVERIFY(own.out.contains("#SBATCH -p gpu\n#SBATCH --comment \"a #b\"\n") &&
                 !own.out.contains("exclusive"));
         QVERIFY(own.out.contains(R"("goal":"find")"));
+        QVERIFY2(own.err.contains("asks for no GPU"), qPrintable(own.err));
         EXPECT_EXIT(2, array, desk.type("batch --sizes 64 -o - --slurm=--array=1-2"));
         EXPECT_EXIT(2, empty, desk.type("batch -o job.sbatch"));
         QVERIFY(!QFile::exists(desk.folder.filePath("job.sbatch")));

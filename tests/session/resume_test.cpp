@@ -101,6 +101,15 @@ private slots:
         QVERIFY(after.run.studies.at(0).reuse);
     }
 
+    void another_node_of_the_same_kind_is_noted() {
+        broken_run({point_at(3, 0, 9)});
+        Hardware other = machine();
+        other.host = "box2";
+        const Run run = resume({point_at(4, 0, 2), event::Finished{}}, other).run;
+        QCOMPARE(run.status, RunStatus::done);
+        QCOMPARE(run.warnings.at(0).code, "several-hosts");
+    }
+
     void changed_hardware_and_imported_runs_are_refused() {
         Run run = broken_run({point_at(3, 0, 9)});
         VERIFY_REFUSED(resume({point_at(4, 0, 2)}, machine("590")), "driver was 580 and is now 590");
