@@ -96,6 +96,7 @@ MachinesDialog::MachinesDialog(std::vector<Machine> machines, int current, QWidg
 QWidget* MachinesDialog::make_list() {
     list_->setObjectName("machine-list");
     list_->setAccessibleName("Machines");
+    list_->setTextElideMode(Qt::ElideMiddle);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     QPushButton* another = side_button("&Add", "machine-add");
     auto* buttons = new QHBoxLayout;

@@ -20,7 +20,7 @@ Picker::Picker(QWidget* parent)
     : QWidget(parent), box_(new QComboBox), manage_(new QAction("Mac&hines…", this)) {
     box_->setObjectName("machine");
     box_->setAccessibleName("Machine to measure on");
-    box_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     box_->setMinimumContentsLength(14);
     manage_->setToolTip("Add a server or a cluster, and test it");
     auto* label = new QLabel("Measure on");
@@ -57,7 +57,9 @@ void Picker::fill(const Remote& wanted) {
     box_->addItem("This computer");
     for (const Machine& machine : machines_) {
         const int row = box_->count();
-        box_->addItem(machine.title());
+        // The end of a long command names the machine, and its start the way there.
+        box_->addItem(fontMetrics().elidedText(machine.title(), Qt::ElideMiddle,
+                                               fontMetrics().averageCharWidth() * 24));
         box_->setItemData(row, models::plain_tip(QString::fromStdString(machine.remote.via)),
                           Qt::ToolTipRole);
         if (machine.remote == wanted) {
