@@ -8,7 +8,6 @@
 #include "engine/analysis/reuse.hpp"
 #include "engine/analysis/trends.hpp"
 #include "engine/figures/comparison.hpp"
-#include "engine/formats/columns.hpp"
 #include "engine/plan/command_line.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
@@ -31,7 +30,7 @@ std::string interval_text(const std::optional<Interval>& interval) {
 }
 
 std::string error_text(const std::optional<double>& error) {
-    return error ? fmt::format("{:.1e}", *error) : "";
+    return error ? format_error(*error) : "";
 }
 
 std::string setting_text(const Point& point) {
@@ -133,7 +132,8 @@ std::string table_findings(const Run& run, const std::vector<analysis::Verdict>&
     }
     return table.text() + fmt::format("The top rate is {}, at size {}. The table holds no samples, so how "
                                       "sure its figures are cannot be said.\n",
-                                      format_gflops(top->timing.gflops), format_shape(top->setting.shape));
+                                      format_rate(run.plan, top->setting.method, top->timing.gflops),
+                                      format_shape(top->setting.shape));
 }
 
 std::string measured_findings(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
@@ -172,7 +172,7 @@ std::string problem_line(const Run& run) {
     const bool unstated =
         std::ranges::count(run.warnings, analysis::unknown_precision_code, &Warning::code) > 0;
     return joined(
-        {formats::workload_text(plan), unstated ? "" : std::string(name_of(plan.precision)),
+        {format_workload(plan), unstated ? "" : std::string(name_of(plan.precision)),
          knows_memory ? fmt::format("{} memory", name_of(plan.memory)) : "",
          plan.device_memory_bytes > 0 ? "devices capped at " + format_bytes(plan.device_memory_bytes) : "",
          plan.threads > 0 ? counted(plan.threads, "CPU thread") : ""});

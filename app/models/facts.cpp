@@ -142,7 +142,7 @@ std::vector<Section> point_facts(const Run& run, const Point& point) {
         add_timing(whole, run, point, *point.timing);
     }
     add_fact(whole, "Cold time", point.cold_s ? format_seconds(*point.cold_s) : "");
-    add_fact(whole, "Error", point.error ? fmt::format("{:.1e}, relative", *point.error) : "");
+    add_fact(whole, "Error", point.error ? format_error(*point.error) + ", relative" : "");
     add_fact(whole, "Tile", point.tile > 0 ? std::to_string(point.tile) : "");
     if (const auto bottleneck = analysis::bottleneck_of(point, run)) {
         add_fact(whole, "Bottleneck", bottleneck->sentence);

@@ -88,8 +88,7 @@ QList<Row> point_rows(const Run& run, const std::vector<analysis::Verdict>& verd
                           2 * static_cast<int>(setting.strategy) +
                               (setting.chunks > 0 ? setting.chunks / 1e6 : share_of(point).value_or(0)))
                   << timing_cells(run.plan, point, best)
-                  << (point.error ? Cell{QString::number(*point.error, 'e', 1), *point.error}
-                                  : missing_cell())
+                  << (point.error ? cell(format_error(*point.error), *point.error) : missing_cell())
                   << Cell{QString::fromStdString(status)};
         rows << row;
     }

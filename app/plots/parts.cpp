@@ -57,9 +57,7 @@ std::string conditions_of(const Run& run) {
     if (!run.hardware) {
         return run.source.empty() ? "Imported" : "Imported from " + run.source;
     }
-    const std::string parameters = format_parameters(run.plan);
-    std::string text = fmt::format("{}{}, {}, {} memory", run.plan.workload,
-                                   parameters.empty() ? "" : " (" + parameters + ")",
+    std::string text = fmt::format("{}, {}, {} memory", format_workload(run.plan),
                                    name_of(run.plan.precision), name_of(run.plan.memory));
     const char* joint = ", on ";
     for (const std::string& id : run.plan.devices) {

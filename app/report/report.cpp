@@ -12,6 +12,7 @@
 #include "engine/plan/command_line.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <fmt/core.h>
 
@@ -25,8 +26,7 @@ using Verdicts = std::vector<analysis::Verdict>;
 QString introduction(const Run& run) {
     const bool probes = run.plan.goal == Goal::probe;
     std::string what =
-        probes ? "Probes"
-               : fmt::format("{} in {}", formats::workload_text(run.plan), name_of(run.plan.precision));
+        probes ? "Probes" : fmt::format("{} in {}", format_workload(run.plan), name_of(run.plan.precision));
     if (run.hardware) {
         std::vector<std::string> devices;
         for (const std::string& id : run.plan.devices) {

@@ -1,6 +1,7 @@
 #include "engine/formats/columns.hpp"
 
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/options.hpp"
 #include "engine/plan/workloads/kind.hpp"
 
@@ -190,21 +191,7 @@ std::span<const Column> point_columns() {
 }
 
 std::string workload_text(const Plan& plan) {
-    const WorkloadKind* kind = find_kind(plan.workload);
-    std::string text = plan.workload;
-    for (const PlanOption& option : plan_options()) {
-        const auto is_among = [&](const std::vector<std::string>& keys) {
-            return std::ranges::count(keys, option.key) > 0;
-        };
-        const bool is_said = option.is_default(plan)
-                                 ? is_among({"batch", "vectors", "chain_steps", "expression"})
-                                 : !is_among({"methods", "blocks", "reuse"});
-        if (kind != nullptr && is_among(kind->options) && is_said) {
-            text += ", " + option.flag().substr(2) +
-                    (option.kind == PlanOption::Kind::flag ? "" : " " + option.get(plan));
-        }
-    }
-    return text;
+    return format_workload(plan);
 }
 
 std::optional<std::string> untrusted_reason(const Run& run) {

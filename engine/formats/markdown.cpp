@@ -5,6 +5,7 @@
 #include "engine/formats/export.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <fmt/format.h>
 
@@ -27,7 +28,7 @@ std::string caption(const Run& run) {
         std::ranges::count(run.warnings, analysis::unknown_precision_code, &Warning::code) > 0;
     auto text =
         fmt::format("Run {}{}: {}, {}", run.id, name.empty() ? "" : " (" + name + ")",
-                    workload_text(run.plan), unstated ? "precision unknown" : name_of(run.plan.precision));
+                    format_workload(run.plan), unstated ? "precision unknown" : name_of(run.plan.precision));
     if (!run.plan.devices.empty()) {
         text += fmt::format(" on {}", fmt::join(run.plan.devices, " + "));
     }
@@ -67,20 +68,20 @@ std::string note_on(const Point& point, bool best) {
     return fmt::format("{}", fmt::join(notes, "; "));
 }
 
-std::string table_row(const Point& point, bool best) {
+std::string table_row(const Plan& plan, const Point& point, bool best) {
     std::string median;
     std::string interval;
     std::string rate;
     if (const auto& timing = point.timing) {
         median = table_number(timing->median_s * 1e3);
-        rate = table_number(timing->gflops);
+        rate = table_number(timing->gflops) + (is_shortcut(plan, point.setting.method) ? " equiv." : "");
         if (const auto& range = timing->interval_s) {
             interval = table_number(range->low * 1e3) + " to " + table_number(range->high * 1e3);
         }
     }
     return fmt::format("| {} | {} | {} | {} | {} | {} | {} |\n", format_shape(point.setting.shape),
                        markdown_text(format_setting(point.setting)), median, interval, rate,
-                       point.error ? fmt::format("{:.1e}", *point.error) : "", note_on(point, best));
+                       point.error ? format_error(*point.error) : "", note_on(point, best));
 }
 
 } // namespace
@@ -103,13 +104,13 @@ std::string markdown_table(const Run& run) {
             best.insert(verdict.best->point_id);
         }
     }
-    auto text = caption(run) +
-                "\n\n"
-                "| Size | Setting | Median (ms) | 95% interval (ms) | GFLOP/s | Error | Note |\n"
-                "| ---: | ---: | ---: | ---: | ---: | ---: | :--- |\n";
+    auto text = fmt::format("{}\n\n"
+                            "| Size | Setting | Median (ms) | 95% interval (ms) | {} | Error | Note |\n"
+                            "| ---: | ---: | ---: | ---: | ---: | ---: | :--- |\n",
+                            caption(run), counts_integers(run.plan.precision) ? "GOP/s" : "GFLOP/s");
     for (const auto& curve : analysis::curves_of(run.points)) {
         for (const Point* point : curve.points) {
-            text += table_row(*point, best.contains(point->id));
+            text += table_row(run.plan, *point, best.contains(point->id));
         }
     }
     return text;

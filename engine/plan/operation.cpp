@@ -9,25 +9,45 @@
 #include <algorithm>
 
 namespace splitpoint {
+namespace {
 
-std::string format_parameters(const Plan& plan) {
-    const WorkloadKind* kind = find_kind(plan.workload);
-    if (kind == nullptr || kind->dimensions == 3) {
-        return "";
-    }
+/// The options that say what is computed, without the files of the operands.
+std::vector<std::string> parameters_of(const WorkloadKind& kind, const Plan& plan) {
     std::vector<std::string> parts;
     for (const PlanOption& option : plan_options()) {
+        // These say what is measured, as shares do, and change no result.
+        const bool is_axis = option.key == "methods" || option.key == "blocks" || option.key == "reuse";
+        if (is_axis || option.kind == PlanOption::Kind::file ||
+            std::ranges::count(kind.options, option.key) == 0) {
+            continue;
+        }
+        // A product's defaults go without saying. Those of the others are part of their size.
         const std::string value = option.get(plan);
-        // Methods and block sizes are axes, as shares are: each point names its own.
-        if (std::ranges::count(kind->options, option.key) > 0 && option.key != "methods" &&
-            option.key != "blocks" && option.kind != PlanOption::Kind::file && !value.empty() &&
-            value != "false") {
+        if (!option.is_default(plan) || (kind.dimensions < 3 && !value.empty())) {
             std::string words = option.key;
             std::ranges::replace(words, '_', ' ');
-            parts.push_back(option.kind == PlanOption::Kind::flag ? words : words + " " + printable(value));
+            parts.push_back(option.kind == PlanOption::Kind::flag ? words : words + " " + value);
         }
     }
-    return fmt::format("{}", fmt::join(parts, ", "));
+    return parts;
+}
+
+std::string with_parameters(const std::string& subject, const std::vector<std::string>& parts) {
+    return printable(parts.empty() ? subject : fmt::format("{} ({})", subject, fmt::join(parts, ", ")));
+}
+
+} // namespace
+
+std::string format_workload(const Plan& plan) {
+    const WorkloadKind* kind = find_kind(plan.workload);
+    std::vector<std::string> parts =
+        kind != nullptr ? parameters_of(*kind, plan) : std::vector<std::string>();
+    for (const auto& [operand, file] : {std::pair{"A", plan.a_file}, {"B", plan.b_file}}) {
+        if (!file.empty()) {
+            parts.push_back(fmt::format("{} from {}", operand, file.substr(file.rfind('/') + 1)));
+        }
+    }
+    return with_parameters(plan.workload, parts);
 }
 
 std::string format_operation(const Plan& plan) {
@@ -36,8 +56,7 @@ std::string format_operation(const Plan& plan) {
         return fmt::format("C = {} A{} B{} + {} C", plan.alpha, plan.transpose_a ? "'" : "",
                            plan.transpose_b ? "'" : "", plan.beta);
     }
-    const std::string parameters = format_parameters(plan);
-    return kind->summary + (parameters.empty() ? "" : " (" + parameters + ")");
+    return with_parameters(kind->summary, parameters_of(*kind, plan));
 }
 
 bool counts_integers(Precision precision) {
@@ -50,8 +69,16 @@ std::string format_rate(Precision precision, double gflops) {
 }
 
 std::string format_rate(const Plan& plan, std::string_view method, double gflops) {
+    return format_rate(plan.precision, gflops) + (is_shortcut(plan, method) ? " equiv." : "");
+}
+
+bool is_shortcut(const Plan& plan, std::string_view method) {
     const Method* known = find_method(plan, method);
-    return format_rate(plan.precision, gflops) + (known != nullptr && known->shortcut ? " equiv." : "");
+    return known != nullptr && known->shortcut;
+}
+
+std::string format_error(double error) {
+    return error == 0 ? "0" : fmt::format("{:.1e}", error);
 }
 
 } // namespace splitpoint

@@ -6,9 +6,8 @@
 
 namespace splitpoint {
 
-/// The options that say what a workload computes at a size, as they are typed: "batch 1000, vectors 50000".
-/// Empty for a workload that has none. Those of a product are in format_operation alone.
-std::string format_parameters(const Plan& plan);
+/// With the options that say what it computes: "small-matvec (batch 1000, vectors 50000)", "gemm".
+std::string format_workload(const Plan& plan);
 
 /// Equal for two plans that do the same arithmetic at each size: "C = 1 A' B + 0 C".
 std::string format_operation(const Plan& plan);
@@ -19,7 +18,13 @@ bool counts_integers(Precision precision);
 /// As format_gflops, but `GOP/s` for integers.
 std::string format_rate(Precision precision, double gflops);
 
-/// Likewise, and `equiv.` for a method that does less arithmetic than its rate counts.
+/// Likewise, and `equiv.` for a shortcut.
 std::string format_rate(const Plan& plan, std::string_view method, double gflops);
+
+/// Whether the method does less arithmetic than its rate counts.
+bool is_shortcut(const Plan& plan, std::string_view method);
+
+/// A result's relative error: `2.5e-16`, or `0` if it is exact.
+std::string format_error(double error);
 
 } // namespace splitpoint

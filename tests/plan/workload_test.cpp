@@ -46,6 +46,15 @@ private slots:
         QCOMPARE(format_rate({.workload = "small-chain"}, "squaring", 2), "2.00 GFLOP/s equiv.");
     }
 
+    void a_workload_is_named_with_what_it_computes() {
+        QCOMPARE(format_workload({}), "gemm");
+        QCOMPARE(format_workload({.reuse = true, .transpose_a = true, .alpha = 2}),
+                 "gemm (transpose a, alpha 2)");
+        QCOMPARE(format_workload({.workload = "small-chain", .batch = 7, .methods = {"eigen"}}),
+                 "small-chain (batch 7, chain steps 50000)");
+        QCOMPARE(format_workload({.workload = "lu", .a_file = "/data/k.mtx"}), "lu (A from k.mtx)");
+    }
+
     void methods_and_block_sizes_are_not_part_of_the_operation() {
         QCOMPARE(format_operation({.workload = "lu", .methods = {"cpu-panels"}, .blocks = {64}}),
                  format_operation({.workload = "lu"}));
