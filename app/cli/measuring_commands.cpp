@@ -7,6 +7,7 @@
 #include "app/session/multiply.hpp"
 #include "app/session/resume.hpp"
 #include "app/session/save_plan.hpp"
+#include "engine/analysis/curves.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
@@ -31,12 +32,12 @@ std::string shortfall(const Run& run, RunStatus status, const std::string& messa
     std::size_t usable = 0;
     for (const Point& point : run.points) {
         if (point.id >= first_id) {
-            faulty += point.status == PointStatus::wrong || point.status == PointStatus::failed ? 1 : 0;
+            faulty += analysis::is_faulty(point.status) ? 1 : 0;
             usable += is_usable(point) ? 1 : 0;
         }
     }
     for (const ProbeResult& probe : run.probes) {
-        faulty += probe.status == PointStatus::wrong || probe.status == PointStatus::failed ? 1 : 0;
+        faulty += analysis::is_faulty(probe.status) ? 1 : 0;
         usable += probe.value ? 1 : 0;
     }
     if (faulty > 0) {

@@ -20,7 +20,7 @@ Cell missing_cell() {
 }
 
 Emphasis emphasis_of(const Point& point, bool best) {
-    if (point.status == PointStatus::wrong || point.status == PointStatus::failed) {
+    if (analysis::is_faulty(point.status)) {
         return Emphasis::bad;
     }
     if (!point.labels.empty() || point.status == PointStatus::skipped) {

@@ -1,6 +1,7 @@
 #include "app/plots/describe_probes.hpp"
 
 #include "app/plots/parts.hpp"
+#include "engine/analysis/curves.hpp"
 #include "engine/figures/comparison.hpp"
 #include "engine/plan/format.hpp"
 
@@ -27,10 +28,9 @@ std::vector<DrawnProbe> curves_named(const RunList& runs, std::string_view name,
         for (const std::string& id : figures::devices_of(runs[run]->probes)) {
             for (const ProbeResult& result : runs[run]->probes) {
                 const auto curve = std::ranges::find(result.curves, name, &ProbeCurve::name);
-                const bool is_sound =
-                    result.status != PointStatus::wrong && result.status != PointStatus::failed;
-                if (result.device == id && (device.empty() || device == id) && is_sound &&
-                    curve != result.curves.end() && !curve->steps.empty()) {
+                if (result.device == id && (device.empty() || device == id) &&
+                    !analysis::is_faulty(result.status) && curve != result.curves.end() &&
+                    !curve->steps.empty()) {
                     found.push_back({run, source, &result, &*curve});
                 }
             }

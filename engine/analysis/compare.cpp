@@ -57,7 +57,7 @@ std::vector<PointChange> point_changes(const Run& baseline, const Run& other) {
 std::int64_t count_broken(const Run& baseline, const Run& other) {
     const auto worked = latest_points(baseline);
     return std::ranges::count_if(other.points, [&](const Point& point) {
-        return is_faulty(point) && worked.contains(setting_key(point.setting));
+        return is_faulty(point.status) && worked.contains(setting_key(point.setting));
     });
 }
 
@@ -131,7 +131,7 @@ void warn_of_run(std::vector<Warning>& warnings, const Run& run, std::string_vie
         warnings.push_back({"untrusted", fmt::format("The {} is marked untrusted: {}", which,
                                                      in_quotes(*run.annotation.untrusted))});
     }
-    if (const auto faulty = std::ranges::count_if(run.points, is_faulty); faulty > 0) {
+    if (const auto faulty = std::ranges::count_if(run.points, is_faulty, &Point::status); faulty > 0) {
         warnings.push_back(
             {"faulty-points", fmt::format("The {} has {} wrong or failed point{}, which no ratio includes.",
                                           which, faulty, faulty == 1 ? "" : "s")});

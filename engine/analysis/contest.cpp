@@ -92,7 +92,7 @@ Contest::Contest(const PointList& points) {
     std::map<int, const Point*> left_alone;
     for (const Point* point : points) {
         if (!is_usable(*point)) {
-            faulty += is_faulty(*point) ? 1 : 0;
+            faulty += is_faulty(point->status) ? 1 : 0;
             causes.insert(point->message);
         } else if (is_baseline(point->setting.strategy)) {
             keep_faster(peers[point->setting.strategy], *point);

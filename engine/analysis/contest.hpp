@@ -13,10 +13,6 @@ constexpr double least_gain = 1.01;
 /// Splitting gains nothing measurable once a gain this large is ruled out.
 constexpr double ruled_out_gain = 1.05;
 
-inline bool is_faulty(const Point& point) {
-    return point.status == PointStatus::wrong || point.status == PointStatus::failed;
-}
-
 /// The points of one size, sorted into their parts. A part that nothing plays is null.
 struct Contest {
     explicit Contest(const PointList& points);

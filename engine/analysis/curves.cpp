@@ -23,6 +23,10 @@ bool is_baseline(Strategy strategy) {
     return strategy != Strategy::static_split && strategy != Strategy::dynamic;
 }
 
+bool is_faulty(PointStatus status) {
+    return status == PointStatus::wrong || status == PointStatus::failed;
+}
+
 std::optional<int> sole_device(const Point& point) {
     const std::vector<double>& planned = point.setting.shares;
     const std::size_t devices = planned.empty() ? point.work.size() : planned.size();

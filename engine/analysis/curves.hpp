@@ -9,6 +9,9 @@ namespace splitpoint::analysis {
 /// A baseline is drawn and compared beside our points, but never the best split.
 bool is_baseline(Strategy strategy);
 
+/// Wrong or failed, which is trouble, as skipped is not.
+bool is_faulty(PointStatus status);
+
 /// The position in Plan::devices of the device that does all of the point's work, if one does.
 std::optional<int> sole_device(const Point& point);
 
