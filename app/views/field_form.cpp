@@ -6,7 +6,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QToolButton>
@@ -20,9 +20,10 @@ FieldForm::FieldForm() : column_(new QVBoxLayout(this)) {
 }
 
 void FieldForm::start_form(QWidget* holder) {
-    form_ = new QFormLayout(holder);
+    // Qt 6.4's QFormLayout can leave a row that it shows again without a height, under the next one.
+    form_ = new QGridLayout(holder);
     form_->setContentsMargins(0, 0, 0, 6);
-    form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    form_->setColumnStretch(1, 1);
     column_->addWidget(holder);
 }
 
@@ -55,19 +56,23 @@ void FieldForm::label_folds() {
 void FieldForm::add(const Field& field, QWidget* editor, Show show, Read read) {
     (editor->focusProxy() != nullptr ? editor->focusProxy() : editor)->setObjectName(field.name);
     editor->setToolTip(models::plain_tip(field.tip));
+    const int row = form_->rowCount();
+    QLabel* label = nullptr;
     if (field.label.isEmpty()) {
-        form_->addRow(editor);
+        form_->addWidget(editor, row, 0, 1, 2);
     } else {
-        auto* label = new QLabel(field.label);
+        label = new QLabel(field.label);
         label->setBuddy(editor);
         label->setToolTip(editor->toolTip());
-        label->setMinimumWidth(fontMetrics().horizontalAdvance("Launch order"));
-        form_->addRow(label, editor);
+        // As high as one line of an editor, beside whose first line it stands.
+        label->setMinimumSize(fontMetrics().horizontalAdvance("Launch order"), fontMetrics().height() + 8);
+        form_->addWidget(label, row, 0, Qt::AlignTop);
+        form_->addWidget(editor, row, 1);
     }
     QLabel* fault = text_label({}, "bad");
     fault->setObjectName(field.name + "-fault");
-    form_->addRow(fault);
-    entries_.push_back({field, editor, fault, form_, folds_.empty() ? nullptr : folds_.back(),
+    form_->addWidget(fault, row + 1, 0, 1, 2);
+    entries_.push_back({field, label, editor, fault, folds_.empty() ? nullptr : folds_.back(),
                         std::move(show), std::move(read)});
 }
 
@@ -156,8 +161,11 @@ void FieldForm::edit() {
             entry.fold->setChecked(true);
         }
         entry.fault->setText(fault);
-        entry.form->setRowVisible(entry.row, applies);
-        entry.form->setRowVisible(entry.fault, !fault.isEmpty());
+        entry.fault->setVisible(!fault.isEmpty());
+        entry.editor->setVisible(applies);
+        if (entry.label != nullptr) {
+            entry.label->setVisible(applies);
+        }
     }
     label_folds();
     draft_ = std::move(plan);

@@ -7,7 +7,7 @@
 #include <functional>
 #include <optional>
 
-class QFormLayout;
+class QGridLayout;
 class QLabel;
 class QLineEdit;
 class QToolButton;
@@ -58,9 +58,9 @@ signals:
 private:
     struct Entry {
         Field field;
-        QWidget* row;
+        QLabel* label; ///< Null for an editor that takes the whole row.
+        QWidget* editor;
         QLabel* fault;
-        QFormLayout* form;
         QToolButton* fold; ///< Null for a field that is always on show.
         Show show;
         Read read;
@@ -71,7 +71,7 @@ private:
     void start_form(QWidget* holder);
 
     QVBoxLayout* column_;
-    QFormLayout* form_ = nullptr;
+    QGridLayout* form_ = nullptr;
     std::vector<QToolButton*> folds_;
     std::vector<Entry> entries_;
     Plan draft_;

@@ -7,6 +7,7 @@
 #include "engine/plan/options.hpp"
 #include "engine/plan/parse.hpp"
 #include "engine/plan/workloads/kind.hpp"
+#include "engine/presets/presets.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <QComboBox>
@@ -28,6 +29,9 @@ Plan carried_over(Plan plan, const WorkloadKind& kind) {
     plan.workload = kind.name;
     plan.sizes = parse_sizes(kind.example_sizes);
     plan.methods.clear();
+    if (is_preset_title(plan.name)) {
+        plan.name.clear();
+    }
     for (const PlanOption& option : plan_options()) {
         if (!takes_option(kind, option.key) && !option.is_default(plan)) {
             option.set(plan, option.get({}), {});

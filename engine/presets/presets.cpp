@@ -75,6 +75,12 @@ std::vector<Preset> presets(const Hardware& hardware) {
     return offered;
 }
 
+bool is_preset_title(std::string_view name) {
+    return std::ranges::any_of(preset_files, [&](const PresetFile& file) {
+        return parse_json(file.text)["title"].get<std::string>() == name;
+    });
+}
+
 Preset find_preset(std::string_view id, const Hardware& hardware) {
     std::string known;
     for (const PresetFile& file : preset_files) {

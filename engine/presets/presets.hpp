@@ -19,6 +19,9 @@ struct Preset {
 /// within about half a minute.
 std::vector<Preset> presets(const Hardware& hardware);
 
+/// Whether a run with this name has it from a preset.
+bool is_preset_title(std::string_view name);
+
 /// Throws InputError, with the known ids.
 Preset find_preset(std::string_view id, const Hardware& hardware);
 

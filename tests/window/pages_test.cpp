@@ -126,6 +126,36 @@ private slots:
         QVERIFY(can_run());
     }
 
+    void no_field_of_a_preset_lies_under_another() {
+        auto& presets = desk_->widget<QComboBox>("presets");
+        const auto& panel = desk_->window().experiment().plan_panel();
+        for (int index = presets.count() - 1; index >= 0; --index) {
+            desk_->set_plan({});
+            QApplication::processEvents();
+            emit presets.activated(index);
+            QTest::qWait(1);
+            QRegion taken;
+            for (const QLineEdit* field : panel.findChildren<QLineEdit*>()) {
+                if (field->isVisible()) {
+                    const QRect place(field->mapTo(&panel, QPoint()), field->size());
+                    QVERIFY2(place.height() >= field->fontMetrics().height() && !taken.intersects(place),
+                             qPrintable(field->objectName()));
+                    taken += place;
+                }
+            }
+        }
+    }
+
+    void another_workload_keeps_only_a_name_that_was_typed() {
+        auto& workload = desk_->widget<QComboBox>("workload");
+        QVERIFY(!form_plan().name.empty());
+        QTest::keyClick(&workload, Qt::Key_Down);
+        QCOMPARE(form_plan().name, "");
+        desk_->type("name", "mine");
+        QTest::keyClick(&workload, Qt::Key_Down);
+        QCOMPARE(form_plan().name, "mine");
+    }
+
     void plans_are_saved_opened_dropped_and_copied() {
         const Plan plan{.sizes = {{64, 64, 64}}, .devices = {"cpu"}, .samples = 5};
         desk_->set_plan(plan);
