@@ -1,6 +1,7 @@
 #include "app/cli/probe_report.hpp"
 #include "app/cli/reports.hpp"
 #include "app/cli/table.hpp"
+#include "app/session/remote.hpp"
 #include "engine/analysis/bottleneck.hpp"
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/differences.hpp"
@@ -40,7 +41,8 @@ std::string setting_text(const Point& point) {
             ended.push_back(work.share);
         }
     }
-    return joined({format_setting(point.setting), ended.size() > 1 ? "ended at " + format_shares(ended) : "",
+    return joined({format_setting(point.setting) + analysis::rounding_note(point),
+                   ended.size() > 1 ? "ended at " + format_shares(ended) : "",
                    point.tile > 0 ? fmt::format("tile {}", point.tile) : ""});
 }
 
@@ -211,7 +213,8 @@ std::string setup_text(const Run& run, Detail detail) {
         for (const std::string_view line : split_at(run.annotation.notes, "\n")) {
             table.add_field(line.empty() ? "" : std::exchange(label, ""), std::string(line));
         }
-        table.add_field("Command", run.hardware ? command_line(plan) : "");
+        table.add_field("Command",
+                        run.hardware ? command_line(plan) + remote_flags(run.remote.value_or(Remote{})) : "");
     }
     return run_title(run.id, run.annotation.name) + "\n" + table.text("  ");
 }

@@ -84,7 +84,7 @@ struct CompareView::Parts {
         }
         view->addItem("Ratio to the baseline");
         metric->addItem("Time", static_cast<int>(plots::Metric::time));
-        metric->addItem("GFLOP/s", static_cast<int>(plots::Metric::gflops));
+        metric->addItem("Rate", static_cast<int>(plots::Metric::gflops));
         metric->addItem("Relative to the best", static_cast<int>(plots::Metric::relative));
         auto* exporter = new QToolButton;
         exporter->setText("Export ");

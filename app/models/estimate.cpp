@@ -6,6 +6,7 @@
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
@@ -74,11 +75,14 @@ double sample_s(double execution_s) {
 Interval size_s(const Plan& plan, const Shape& shape, std::vector<Setting>& settings,
                 const std::vector<DeviceCost>& costs) {
     const Demand demand = kind_of(plan).demand(plan, shape);
+    Demand transfers = demand; // A shortcut leaves little else.
+    transfers.flops = 0;
     double once_s = 0;
     double round_s = 0;
     for (Setting& setting : settings) {
         setting.shape = shape;
-        const double seconds = execution_s(setting, costs, demand);
+        const double seconds =
+            execution_s(setting, costs, is_shortcut(plan, setting.method) ? transfers : demand);
         once_s += seconds;
         round_s += sample_s(seconds);
     }

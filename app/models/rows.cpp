@@ -46,7 +46,8 @@ QList<Cell> timing_cells(const Plan& plan, const Point& point, const analysis::B
     }
     if (best != nullptr) {
         const double relative = timing.median_s / best->timing.median_s;
-        cells[3] = {QString("%1x").arg(relative, 0, 'f', relative < 10 ? 2 : 1), relative};
+        cells[3] = {QString("%1x").arg(relative, 0, 'f', relative < 10 ? 2 : (relative < 100 ? 1 : 0)),
+                    relative};
     }
     return cells;
 }
@@ -69,6 +70,8 @@ QList<Row> point_rows(const Run& run, const std::vector<analysis::Verdict>& verd
             ranks.emplace(point->id, ranks.size());
         }
     }
+    analysis::Variety variety;
+    variety.include(run.points);
     QList<Row> rows;
     for (const Point& point : run.points) {
         const Setting& setting = point.setting;
@@ -84,7 +87,7 @@ QList<Row> point_rows(const Run& run, const std::vector<analysis::Verdict>& verd
                 .tip = tip.join('\n').trimmed(),
                 .emphasis = emphasis_of(point, is_best)};
         row.cells << cell(format_shape(setting.shape), ranks[point.id])
-                  << cell(format_setting(setting),
+                  << cell(format_setting(variety.reduced(setting)) + analysis::rounding_note(point),
                           2 * static_cast<int>(setting.strategy) +
                               (setting.chunks > 0 ? setting.chunks / 1e6 : share_of(point).value_or(0)))
                   << timing_cells(run.plan, point, best)

@@ -1,6 +1,7 @@
 #include "app/plots/describe.hpp"
 
 #include "app/plots/parts.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <algorithm>
 
@@ -16,8 +17,27 @@ bool shares_vary(const Run* run) {
     });
 }
 
-Chart describe_view(const RunList& runs, const ChartOptions& options) {
-    const View view = options.view ? *options.view : default_view(runs);
+bool takes_shortcuts(const Run* run) {
+    return std::ranges::any_of(run->points, [&](const Point& point) {
+        return is_usable(point) && is_shortcut(run->plan, point.setting.method);
+    });
+}
+
+/// Says what a rate counts where that is not floating-point operations that were done.
+void name_rate(Chart& chart, const RunList& runs, Scale scale) {
+    Axis& axis = chart.colour ? *chart.colour : chart.y;
+    if (chart.integers) {
+        axis.title = "Rate (GOP/s)";
+    } else if (std::ranges::any_of(runs, takes_shortcuts)) {
+        axis.title = "Equivalent rate (GFLOP/s)";
+        add_remark(chart, "A method that saves arithmetic is credited with the operations that it saves");
+        // Such rates lie as far apart as their times.
+        axis.log =
+            axis.log || (!chart.colour && metric_axis(Metric::relative, scale, drawn_range(chart)).log);
+    }
+}
+
+Chart describe_view(const RunList& runs, const ChartOptions& options, View view) {
     const Metric metric = options.metric.value_or(default_metric(view));
     switch (view) {
     case View::shares:
@@ -70,9 +90,17 @@ Chart describe(const RunList& runs, const ChartOptions& options) {
     if (std::ranges::all_of(runs, [](const Run* run) { return run->points.empty(); })) {
         return {.empty = "There are no points to draw yet."};
     }
-    Chart chart = describe_view(runs, options);
-    if (chart.integers && chart.metric == Metric::gflops) {
-        (chart.colour ? *chart.colour : chart.y).title = "Rate (GOP/s)";
+    const View view = options.view ? *options.view : default_view(runs);
+    Chart chart = describe_view(runs, options, view);
+    if (!chart.empty.empty()) {
+        return chart;
+    }
+    if (const analysis::Variety variety = variety_of(runs);
+        variety.any() && (view == View::heat_map || view == View::sizes)) {
+        add_remark(chart, "Each point is that of its " + fastest_of(variety));
+    }
+    if (chart.metric == Metric::gflops) {
+        name_rate(chart, runs, options.scale);
     }
     return chart;
 }

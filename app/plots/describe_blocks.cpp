@@ -1,5 +1,8 @@
 #include "app/plots/parts.hpp"
+#include "engine/analysis/sizes.hpp"
+#include "engine/plan/baselines.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
 
 #include <algorithm>
 #include <set>
@@ -11,20 +14,55 @@ bool is_blocked(const Point& point) {
     return point.setting.block > 0;
 }
 
-/// For each method and block size, the fastest point over all shares; an unusable one if there is no other.
-std::map<std::string, std::map<int, const Point*>> fastest_by_block(const Run& run, const Shape& shape) {
-    std::map<std::string, std::map<int, const Point*>> methods;
+/// The fastest point of a method over all shares at each block size; an unusable one if there is no other.
+std::map<int, const Point*> fastest_by_block(const Run& run, const Shape& shape, const std::string& method) {
+    std::map<int, const Point*> blocks;
     for (const Point& point : run.points) {
-        if (point.setting.shape != shape || !is_blocked(point)) {
-            continue;
-        }
-        const Point*& known = methods[point.setting.method][point.setting.block];
-        if (known == nullptr || !is_usable(*known) ||
-            (is_usable(point) && point.timing->median_s < known->timing->median_s)) {
-            known = &point;
+        if (point.setting.shape == shape && point.setting.method == method && is_blocked(point)) {
+            const Point*& known = blocks[point.setting.block];
+            if (known == nullptr || !is_usable(*known)) {
+                known = &point;
+            }
+            analysis::keep_faster(known, point);
         }
     }
-    return methods;
+    return blocks;
+}
+
+/// A baseline has no block size, so it is a level across all of them.
+void add_baselines(Chart& chart, const ChartedRun& charted, const Shape& shape, const std::set<int>& blocks,
+                   int colour) {
+    for (const Point& point : charted.run().points) {
+        const Baseline* baseline = find_baseline(point.setting.strategy);
+        if (baseline == nullptr || point.setting.shape != shape || !is_usable(point)) {
+            continue;
+        }
+        const Marker marker = baseline->runs_on("cpu") ? Marker::plus : Marker::cross;
+        Series level{Role::reference, {colour, Line::dashed, marker}};
+        for (const int block : blocks) {
+            level.samples.push_back(charted.sample(point, block));
+            level.samples.back().interval.reset();
+        }
+        chart.series.push_back(std::move(level));
+        add_key(chart, std::string(name_of(point.setting.strategy)), {ink_colour, Line::dashed, marker});
+    }
+}
+
+void add_block_curves(Chart& chart, const ChartedRun& charted, const Shape& shape,
+                      const std::vector<std::string>& methods, int colour) {
+    for (std::size_t method = 0; method < methods.size(); ++method) {
+        Series series = series_of(charted.run(), colour, nth_marker(method));
+        for (const auto& [block, point] : fastest_by_block(charted.run(), shape, methods[method])) {
+            series.samples.push_back(charted.sample(*point, block));
+        }
+        if (!series.samples.empty()) {
+            chart.series.push_back(std::move(series));
+            add_key(chart, printable(methods[method]), {ink_colour, Line::none, nth_marker(method)});
+        }
+    }
+    if (const Point* best = charted.best(shape); best != nullptr && is_blocked(*best)) {
+        mark_optimum(chart, charted.sample(*best, best->setting.block), colour);
+    }
 }
 
 } // namespace
@@ -37,38 +75,31 @@ Chart describe_blocks(const RunList& runs, const ChartOptions& options, Metric m
     }
     add_remark(chart, "Each block size is drawn at its fastest share");
     std::set<int> blocks;
-    std::vector<std::string> methods;
-    int colour = 0;
-    for (int position = 0; position < std::ssize(runs); ++position) {
-        const ChartedRun charted(runs, position, metric);
-        for (const Shape& shape : sizes) {
-            const auto curves = fastest_by_block(charted.run(), shape);
-            if (curves.empty()) {
-                continue;
+    for (const Run* run : runs) {
+        for (const Point& point : run->points) {
+            if (is_blocked(point) && std::ranges::count(sizes, point.setting.shape) > 0) {
+                blocks.insert(point.setting.block);
             }
-            add_key(chart,
-                    (runs.size() > 1 ? run_title(runs, position) + ", " : "") + "size " + format_shape(shape),
-                    {colour, Line::solid, Marker::none});
-            for (const auto& [method, points] : curves) {
-                if (std::ranges::count(methods, method) == 0) {
-                    methods.push_back(method);
-                }
-                Series series = series_of(charted.run(), colour,
-                                          nth_marker(std::ranges::find(methods, method) - methods.begin()));
-                for (const auto& [block, point] : points) {
-                    blocks.insert(block);
-                    series.samples.push_back(charted.sample(*point, block));
-                }
-                chart.series.push_back(std::move(series));
-            }
-            if (const Point* best = charted.best(shape); best != nullptr && is_blocked(*best)) {
-                mark_optimum(chart, charted.sample(*best, best->setting.block), colour);
-            }
-            ++colour;
         }
     }
-    for (std::size_t index = 0; index < methods.size(); ++index) {
-        add_key(chart, printable(methods[index]), {ink_colour, Line::none, nth_marker(index)});
+    // Each run's size has a colour, and the legend starts with those.
+    std::vector<std::pair<int, Shape>> coloured;
+    for (int position = 0; position < std::ssize(runs); ++position) {
+        for (const Shape& shape : sizes_with({runs[position]}, is_blocked)) {
+            if (std::ranges::count(sizes, shape) > 0) {
+                add_key(chart,
+                        (runs.size() > 1 ? run_title(runs, position) + ", " : "") + "size " +
+                            format_shape(shape),
+                        {static_cast<int>(coloured.size()), Line::solid, Marker::none});
+                coloured.emplace_back(position, shape);
+            }
+        }
+    }
+    const std::vector<std::string> methods = methods_with(runs, is_blocked);
+    for (int colour = 0; const auto& [position, shape] : coloured) {
+        const ChartedRun charted(runs, position, metric);
+        add_block_curves(chart, charted, shape, methods, colour);
+        add_baselines(chart, charted, shape, blocks, colour++);
     }
     chart.x = {.title = "Block size (rows and columns)", .log = true, .numbers = false};
     chart.x.range = Range{*blocks.begin() / 1.25, *blocks.rbegin() * 1.25};

@@ -1,5 +1,6 @@
 #include "app/plots/parts.hpp"
 #include "engine/analysis/curves.hpp"
+#include "engine/analysis/sizes.hpp"
 #include "engine/plan/format.hpp"
 
 #include <algorithm>
@@ -44,21 +45,23 @@ void add_static_level(Chart& chart, const ChartedRun& charted, const Point& best
 }
 
 void add_chunk_curves(Chart& chart, const ChartedRun& charted, const std::vector<analysis::Curve>& curves,
-                      const Shape& shape, const Series& blank) {
+                      const Shape& shape, const Series& blank, const std::vector<std::string>& methods) {
     std::map<Strategy, const Point*> fastest;
     for (const analysis::Curve& curve : curves) {
         if (curve.key.shape != shape) {
             continue;
         }
-        const Point* point = analysis::fastest_point(curve);
-        const Point*& known = fastest[curve.key.strategy];
-        if (point != nullptr && (known == nullptr || point->timing->median_s < known->timing->median_s)) {
-            known = point;
+        if (const Point* point = analysis::fastest_point(curve)) {
+            analysis::keep_faster(fastest[curve.key.strategy], *point);
         }
         if (curve.key.strategy != Strategy::dynamic) {
             continue;
         }
         Series series = blank;
+        if (const auto method = std::ranges::find(methods, curve.key.method); method != methods.end()) {
+            series.style.marker = nth_marker(method - methods.begin());
+            add_key(chart, printable(*method), {ink_colour, Line::none, series.style.marker});
+        }
         if (curve.key.order == LaunchOrder::reversed) {
             series.style.marker = Marker::cross;
             add_key(chart, "reversed launch", {ink_colour, Line::solid, Marker::cross});
@@ -81,8 +84,14 @@ void add_chunk_curves(Chart& chart, const ChartedRun& charted, const std::vector
 Chart describe_chunks(const RunList& runs, const ChartOptions& options, Metric metric) {
     Chart chart = start_chart(runs, "Dynamic scheduling", metric);
     const bool overlays = runs.size() > 1;
+    // Where markers stand for methods and colours for runs, nothing is left to tell sizes apart.
+    std::vector<std::string> methods = methods_with(runs, is_chunked);
+    if (methods.size() < 2) {
+        methods.clear();
+    }
+    const std::size_t most_overlaid = methods.empty() ? 5 : 1;
     const std::vector<Shape> sizes =
-        sizes_to_draw(chart, sizes_with(runs, is_chunked), options, overlays ? 5 : 8);
+        sizes_to_draw(chart, sizes_with(runs, is_chunked), options, overlays ? most_overlaid : 8);
     if (sizes.empty()) {
         return {.empty = "There are no dynamic points here. Measure with the dynamic strategy to see time "
                          "against the chunk count."};
@@ -92,16 +101,17 @@ Chart describe_chunks(const RunList& runs, const ChartOptions& options, Metric m
         chart.legend.push_back({run_title(runs, position), series_of(*runs[position], position).style});
     }
     for (int size = 0; size < std::ssize(sizes); ++size) {
+        const Marker marker = methods.empty() ? nth_marker(size) : Marker::none;
         add_key(chart, "size " + format_shape(sizes[size]),
-                overlays ? Style{ink_colour, Line::none, nth_marker(size)}
-                         : series_of(*runs.front(), size, nth_marker(size)).style);
+                overlays ? Style{ink_colour, Line::none, marker}
+                         : series_of(*runs.front(), size, marker).style);
     }
     for (int position = 0; position < std::ssize(runs); ++position) {
         const ChartedRun charted(runs, position, metric);
         const std::vector<analysis::Curve> curves = analysis::curves_of(charted.run().points);
         for (int size = 0; size < std::ssize(sizes); ++size) {
             add_chunk_curves(chart, charted, curves, sizes[size],
-                             series_of(charted.run(), overlays ? position : size, nth_marker(size)));
+                             series_of(charted.run(), overlays ? position : size, nth_marker(size)), methods);
         }
     }
     mark_doubts(chart, runs);

@@ -15,7 +15,8 @@ namespace {
 class ShareChart {
 public:
     ShareChart(const RunList& runs, const ChartOptions& options, Metric metric)
-        : runs_(runs), options_(options), chart_(start_chart(runs, "Split of the work", metric)) {
+        : runs_(runs), options_(options), chart_(start_chart(runs, "Split of the work", metric)),
+          variety_(variety_of(runs)) {
         const auto has_share = [](const Point& point) {
             return !point.setting.shares.empty() || point.setting.strategy != Strategy::static_split;
         };
@@ -81,18 +82,15 @@ private:
     void list_variants() {
         for (const Run* run : runs_) {
             for (const Point& point : run->points) {
-                const std::string label = analysis::variant_label(analysis::curve_key(point.setting));
+                const std::string label = variety_.label(analysis::curve_key(point.setting));
                 if (!label.empty() && std::ranges::count(variants_, label) == 0) {
                     variants_.push_back(label);
                 }
             }
         }
-        if (variants_.size() < 2) {
-            variants_.clear();
-        }
         fastest_variant_only_ = variants_.size() > (overlays() ? 0 : (sizes_.size() == 1 ? 8 : 5));
         if (fastest_variant_only_) {
-            add_remark(chart_, "Each size is drawn with its fastest method and block size");
+            add_remark(chart_, "Each size is drawn with its " + fastest_of(variety_));
         }
     }
 
@@ -103,7 +101,7 @@ private:
     /// Nothing for a variant that is left out.
     std::optional<Series> series_for(const ChartedRun& charted, const analysis::CurveKey& key,
                                      Series series) {
-        const std::string label = analysis::variant_label(key);
+        const std::string label = variety_.label(key);
         const auto index = std::ranges::find(variants_, label) - variants_.begin();
         if (index == std::ssize(variants_)) {
             series.style.colour = colours_variants() ? ink_colour : series.style.colour;
@@ -151,7 +149,7 @@ private:
         const std::vector<analysis::Curve> curves = analysis::curves_of(charted.run().points);
         for (std::size_t size = 0; size < sizes_.size(); ++size) {
             const Series blank = blank_series(charted.position(), size);
-            add_prediction(charted, sizes_[size], blank.style.colour);
+            add_prediction(charted, sizes_[size], blank);
             for (const analysis::Curve& curve : curves) {
                 if (curve.key.shape == sizes_[size]) {
                     if (const auto series = series_for(charted, curve.key, blank)) {
@@ -206,23 +204,37 @@ private:
         chart_.series.push_back(std::move(series));
     }
 
-    void add_prediction(const ChartedRun& charted, const Shape& shape, int colour) {
-        const Study* study = analysis::study_of(charted.run(), shape);
-        const bool wanted = options_.predictions && (!overlays() || charted.run().plan.goal == Goal::find);
+    void add_prediction(const ChartedRun& charted, const Shape& shape, const Series& blank) {
+        const Run& run = charted.run();
+        const Study* study = analysis::study_of(run, shape);
+        const bool wanted = options_.predictions && (!overlays() || run.plan.goal == Goal::find);
         if (!wanted || study == nullptr || !study->model) {
             return;
         }
-        Series series{Role::predicted, {colour, Line::dotted, Marker::none}, {}, shape};
+        // The model is of one method and block size, and would mislead beside another.
+        const auto modelled = std::ranges::find_if(run.points, [&](const Point& point) {
+            return point.setting.shape == shape && analysis::is_modelled(run.plan, point.setting);
+        });
+        const analysis::CurveKey key =
+            modelled == run.points.end() ? analysis::CurveKey{shape} : analysis::curve_key(modelled->setting);
+        const std::optional<Series> measured = series_for(charted, key, blank);
+        if (!measured) {
+            return;
+        }
+        Series series{Role::predicted, {measured->style.colour, Line::dotted, Marker::none}, {}, shape};
         for (const Prediction& prediction : study->model->curve) {
             series.samples.push_back({.x = prediction.share, .y = charted.value(shape, prediction.seconds)});
         }
         chart_.series.push_back(std::move(series));
-        add_key(chart_, "predicted", {ink_colour, Line::dotted, Marker::none});
+        const std::string variant = printable(variety_.label(key));
+        add_key(chart_, variant.empty() ? "predicted" : "predicted " + variant,
+                {ink_colour, Line::dotted, Marker::none});
     }
 
     const RunList& runs_;
     const ChartOptions& options_;
     Chart chart_;
+    analysis::Variety variety_;
     std::vector<Shape> sizes_;
     std::map<Strategy, double> columns_;
     std::vector<std::string> variants_; ///< Empty unless there are several.

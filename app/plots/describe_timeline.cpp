@@ -62,7 +62,7 @@ Chart describe_timeline(const Run& run, const ChartOptions& options) {
                                           printable(format_setting(point->setting))),
                               Metric::time);
     if (const auto bottleneck = analysis::bottleneck_of(timeline, run, point->setting.shape)) {
-        chart.subtitle.clear();
+        chart.subtitle = fmt::format("{}, {}.", format_workload(run.plan), name_of(run.plan.precision));
         add_remark(chart, printable(bottleneck->sentence));
     }
     if (point->timing) {

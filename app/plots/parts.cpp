@@ -18,7 +18,7 @@ namespace splitpoint::plots {
 namespace {
 
 std::string point_tip(const Plan& plan, const Point& point, const Timing& timing) {
-    const std::string setting = printable(format_setting(point.setting));
+    const std::string setting = printable(format_setting(point.setting)) + analysis::rounding_note(point);
     std::string tip = "Size " + format_shape(point.setting.shape) + (setting.empty() ? "" : ", " + setting) +
                       "\n" + format_seconds(timing.median_s);
     if (timing.interval_s) {
@@ -226,6 +226,21 @@ void mark_doubts(Chart& chart, const RunList& runs) {
     }
 }
 
+analysis::Variety variety_of(const RunList& runs) {
+    analysis::Variety variety;
+    for (const Run* run : runs) {
+        variety.include(run->points);
+    }
+    return variety;
+}
+
+std::string fastest_of(const analysis::Variety& variety) {
+    if (variety.methods && variety.blocks) {
+        return "fastest method and block size";
+    }
+    return variety.methods ? "fastest method" : "fastest block size";
+}
+
 Axis share_axis(const Run& run) {
     const std::string device =
         run.plan.devices.size() > 1 ? printable(analysis::device_phrase(run, 1)) : "the second device";
@@ -278,7 +293,7 @@ std::vector<Shape> sizes_to_draw(Chart& chart, std::vector<Shape> sizes, const C
     std::vector<Shape> spread;
     spread.reserve(most);
     for (std::size_t index = 0; index < most; ++index) {
-        spread.push_back(sizes[index * (sizes.size() - 1) / (most - 1)]);
+        spread.push_back(most == 1 ? sizes.back() : sizes[index * (sizes.size() - 1) / (most - 1)]);
     }
     return spread;
 }
@@ -295,6 +310,18 @@ std::vector<Shape> sizes_with(const RunList& runs, bool (*wanted)(const Point&))
     std::vector<Shape> sizes(distinct.begin(), distinct.end());
     std::ranges::stable_sort(sizes, {}, volume);
     return sizes;
+}
+
+std::vector<std::string> methods_with(const RunList& runs, bool (*wanted)(const Point&)) {
+    std::vector<std::string> methods;
+    for (const Run* run : runs) {
+        for (const Point& point : run->points) {
+            if (wanted(point) && std::ranges::count(methods, point.setting.method) == 0) {
+                methods.push_back(point.setting.method);
+            }
+        }
+    }
+    return methods;
 }
 
 } // namespace splitpoint::plots

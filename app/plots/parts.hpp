@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/plots/describe.hpp"
+#include "engine/analysis/curves.hpp"
 
 #include <map>
 
@@ -54,6 +55,10 @@ void mark_optimum(Chart& chart, Sample sample, int colour);
 /// Marks the drawn points that carry labels, and counts the gaps in a remark.
 void mark_doubts(Chart& chart, const RunList& runs);
 
+analysis::Variety variety_of(const RunList& runs);
+/// "fastest method", "fastest method and block size"
+std::string fastest_of(const analysis::Variety& variety);
+
 Axis share_axis(const Run& run);
 Axis time_axis(const std::string& title, double longest_s);
 /// For values within `range`.
@@ -67,6 +72,9 @@ std::vector<Shape> sizes_to_draw(Chart& chart, std::vector<Shape> sizes, const C
 
 /// The distinct sizes of the points that `wanted` accepts, by rising work.
 std::vector<Shape> sizes_with(const RunList& runs, bool (*wanted)(const Point&));
+
+/// Likewise their methods, in the order in which they were measured.
+std::vector<std::string> methods_with(const RunList& runs, bool (*wanted)(const Point&));
 
 Chart describe_shares(const RunList& runs, const ChartOptions& options, Metric metric);
 Chart describe_chunks(const RunList& runs, const ChartOptions& options, Metric metric);

@@ -112,7 +112,7 @@ std::vector<plots::Chart> charts_of(const Run& run, std::size_t sizes) {
     if (sizes > 1 && views.front() != View::sizes) {
         views.push_back(View::sizes);
     }
-    if (run.plan.blocks.size() > 1) {
+    if (run.plan.blocks.size() > 1 && views.front() != View::blocks) {
         views.push_back(View::blocks);
     }
     views.insert(views.end(), {View::timeline, View::reuse});

@@ -31,6 +31,9 @@ View planned_view(const Plan& plan) {
         std::ranges::count(plan.strategies, Strategy::static_split) == 0) {
         return View::chunks;
     }
+    if (plan.blocks.size() > 1 && (plan.devices.size() == 1 || plan.shares.size() == 1)) {
+        return View::blocks;
+    }
     return plan.sizes.size() > 1 &&
                    (plan.devices.size() == 1 || plan.shares.size() == 1 || plan.sizes.size() > 8)
                ? View::sizes
@@ -49,7 +52,7 @@ ChartPanel::ChartPanel(QMenu* export_menu)
     tabs_->setObjectName("views");
     metric_->setObjectName("metric");
     metric_->setAccessibleName("Metric");
-    metric_->addItems({"Time", "GFLOP/s", "Time relative to the best"});
+    metric_->addItems({"Time", "Rate", "Time relative to the best"});
     size_->setObjectName("size");
     size_->setAccessibleName("Size");
     size_->setSizeAdjustPolicy(QComboBox::AdjustToContents);

@@ -50,17 +50,18 @@ std::string limit_phrase(const Lane& lane, const Timeline& timeline, double tota
                            100 * active);
     }
     const bool transfer = lane.activity == Activity::upload || lane.activity == Activity::download;
-    const char* what = lane.activity == Activity::upload ? "uploading" : "downloading";
     const double rate = lane.amount / lane.busy_s;
-    std::string phrase = fmt::format("is limited by {}, which takes {:.0f}% of the time",
-                                     transfer ? what : "computing", 100 * lane.busy_s / total_s);
-    if (rate > 0) {
-        phrase += " at " + (transfer ? format_bandwidth(rate) : format_rate(plan.precision, rate / 1e9));
+    const double per_flop = streamed_bytes_per_flop(plan, shape);
+    const char* what = per_flop > 0 ? "its pass through memory" : "computing";
+    std::string pace = format_rate(plan.precision, rate / 1e9);
+    if (transfer) {
+        what = lane.activity == Activity::upload ? "uploading" : "downloading";
+        pace = format_bandwidth(rate);
+    } else if (per_flop > 0) {
+        pace = format_bandwidth(rate * per_flop) + " and " + pace;
     }
-    if (const double per_flop = streamed_bytes_per_flop(plan, shape); rate > 0 && !transfer && per_flop > 0) {
-        phrase += fmt::format(" and moves {} through its memory", format_bandwidth(rate * per_flop));
-    }
-    return phrase;
+    return fmt::format("is limited by {}, which takes {:.0f}% of the time{}", what,
+                       100 * lane.busy_s / total_s, rate > 0 ? " at " + pace : "");
 }
 
 } // namespace

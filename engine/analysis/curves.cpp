@@ -2,9 +2,9 @@
 
 #include "engine/analysis/sizes.hpp"
 #include "engine/plan/format.hpp"
-#include "engine/plan/names.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace splitpoint::analysis {
 namespace {
@@ -33,8 +33,8 @@ std::optional<int> sole_device(const Point& point) {
     std::optional<int> sole;
     for (std::size_t device = 0; device < devices; ++device) {
         // A method may give a device work that the share does not count, such as a factorization's panels.
-        const bool helps =
-            !point.setting.method.empty() && device < point.work.size() && point.work[device].finish_s > 0;
+        const bool helps = !planned.empty() && !point.setting.method.empty() && device < point.work.size() &&
+                           point.work[device].finish_s > 0;
         if (helps || (planned.empty() ? point.work[device].share : planned[device]) > 0) {
             if (sole) {
                 return std::nullopt;
@@ -43,6 +43,23 @@ std::optional<int> sole_device(const Point& point) {
         }
     }
     return sole;
+}
+
+std::optional<Shares> rounded_shares(const Point& point) {
+    constexpr double notable = 1.0 / 32;
+    const Shares& planned = point.setting.shares;
+    if (planned.size() != point.work.size() || sole_device(point)) {
+        return std::nullopt;
+    }
+    Shares real(planned.size());
+    std::ranges::transform(point.work, real.begin(), &DeviceWork::share);
+    const auto near = [](double one, double other) { return std::abs(one - other) <= notable; };
+    return std::ranges::equal(planned, real, near) ? std::nullopt : std::optional(real);
+}
+
+std::string rounding_note(const Point& point) {
+    const std::optional<Shares> shares = rounded_shares(point);
+    return shares ? " (really " + format_shares(*shares) + ")" : "";
 }
 
 std::vector<Shape> sizes_of(std::span<const Point> points) {
@@ -86,25 +103,25 @@ const Point* fastest_point(const Curve& curve) {
     return fastest;
 }
 
-std::string curve_label(const CurveKey& key) {
-    std::string label = format_shape(key.shape);
-    if (key.strategy != Strategy::static_split) {
-        label.append(" ").append(name_of(key.strategy));
+void Variety::include(std::span<const Point> points) {
+    std::map<Shape, const Setting*> first;
+    for (const Point& point : points) {
+        if (const Setting& setting = point.setting; !is_baseline(setting.strategy)) {
+            const Setting& known = *first.try_emplace(setting.shape, &setting).first->second;
+            methods = methods || setting.method != known.method;
+            blocks = blocks || setting.block != known.block;
+        }
     }
-    if (key.order != LaunchOrder::listed) {
-        label.append(" ").append(name_of(key.order));
-    }
-    if (!key.series.empty()) {
-        label.append(" ").append(key.series);
-    }
-    if (const std::string variant = variant_label(key); !variant.empty()) {
-        label.append(" ").append(variant);
-    }
-    return label;
 }
 
-std::string variant_label(const CurveKey& key) {
-    return format_setting({.method = key.method, .block = key.block});
+Setting Variety::reduced(Setting setting) const {
+    setting.method = methods ? setting.method : "";
+    setting.block = blocks ? setting.block : 0;
+    return setting;
+}
+
+std::string Variety::label(const CurveKey& key) const {
+    return format_setting(reduced({.method = key.method, .block = key.block}));
 }
 
 const Point* point_with_id(std::span<const Point> points, int id) {

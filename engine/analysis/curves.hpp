@@ -15,6 +15,12 @@ bool is_faulty(PointStatus status);
 /// The position in Plan::devices of the device that does all of the point's work, if one does.
 std::optional<int> sole_device(const Point& point);
 
+/// What the devices really got, where whole units of work made that over 1/32 from the shares asked for.
+std::optional<Shares> rounded_shares(const Point& point);
+
+/// " (really 33.33%)", to follow such a point's setting; otherwise empty.
+std::string rounding_note(const Point& point);
+
 /// The distinct sizes, by rising work.
 std::vector<Shape> sizes_of(std::span<const Point> points);
 
@@ -46,11 +52,19 @@ std::vector<Curve> curves_of(std::span<const Point> points);
 /// The usable point with the lowest median; null if there is none.
 const Point* fastest_point(const Curve& curve);
 
-/// "1024", "1024 dynamic", "4096x1024x512 reversed", "16 gpu_unified"
-std::string curve_label(const CurveKey& key);
+/// What varies within a size, beside the share. What does not needs no naming: a default block size follows
+/// the size.
+struct Variety {
+    bool methods = false;
+    bool blocks = false;
 
-/// "squaring", "cpu-panels, block 256"; empty for a workload without methods or blocks.
-std::string variant_label(const CurveKey& key);
+    void include(std::span<const Point> points);
+    [[nodiscard]] bool any() const { return methods || blocks; }
+    /// Without what does not vary.
+    [[nodiscard]] Setting reduced(Setting setting) const;
+    /// "squaring", "cpu-panels, block 256"; empty if nothing varies, and for a baseline.
+    [[nodiscard]] std::string label(const CurveKey& key) const;
+};
 
 /// Null if the points have no such id.
 const Point* point_with_id(std::span<const Point> points, int id);

@@ -30,9 +30,19 @@ std::optional<double> median_error(const Run& run, const std::map<Shape, const M
 } // namespace
 
 bool is_modelled(const Plan& plan, const Setting& setting) {
-    const Setting first = find_kind(plan.workload) == nullptr ? Setting{} : variants_for(plan, {}).front();
-    return setting.strategy == Strategy::static_split && setting.shares.size() == 2 &&
-           setting.method == first.method && setting.block == first.block;
+    if (setting.strategy != Strategy::static_split || setting.shares.size() != 2) {
+        return false;
+    }
+    if (find_kind(plan.workload) == nullptr) {
+        return true;
+    }
+    for (const Setting& variant : variants_for(plan, setting.shape)) {
+        if (const Method* method = find_method(plan, variant.method);
+            method == nullptr || !method->cpu_only) {
+            return setting.method == variant.method && setting.block == variant.block;
+        }
+    }
+    return false;
 }
 
 std::optional<double> predict(const Model& model, double share) {

@@ -4,7 +4,8 @@
 
 namespace splitpoint::analysis {
 
-/// Models describe static splits between two devices, by the plan's first method and block size.
+/// Models describe static splits between two devices, by the plan's first block size and its first method
+/// that can be split.
 bool is_modelled(const Plan& plan, const Setting& setting);
 
 /// Seconds at this share; absent outside the model's curve.

@@ -80,8 +80,8 @@ std::string table_row(const Plan& plan, const Point& point, bool best) {
         }
     }
     return fmt::format("| {} | {} | {} | {} | {} | {} | {} |\n", format_shape(point.setting.shape),
-                       markdown_text(format_setting(point.setting)), median, interval, rate,
-                       point.error ? format_error(*point.error) : "", note_on(point, best));
+                       markdown_text(format_setting(point.setting) + analysis::rounding_note(point)), median,
+                       interval, rate, point.error ? format_error(*point.error) : "", note_on(point, best));
 }
 
 } // namespace

@@ -27,8 +27,8 @@ private slots:
         add_sweep(run, 512, {1, 1});
         const std::vector<Curve> curves = curves_of(run.points);
         QCOMPARE(curves.size(), 3U);
-        QCOMPARE(text_of(curve_label(curves[0].key)), "512");
-        QCOMPARE(text_of(curve_label(curves[2].key)), "1024 dynamic");
+        QCOMPARE(curves[0].key.shape.m, 512);
+        QVERIFY(curves[2].key == (CurveKey{cube_of(1024), Strategy::dynamic}));
         QCOMPARE(curves[1].points.size(), 4U);
         QCOMPARE(curves[1].points[1]->id, 3);
         QCOMPARE(fastest_point(curves[1])->id, 1);
@@ -45,6 +45,15 @@ private slots:
         run.studies.push_back({cube_of(1024), model});
         QCOMPARE(model_error(run).value_or(0), 0.2);
         QVERIFY(model_error(run, cube_of(1024)) == model_error(run));
+    }
+
+    void the_model_is_of_the_default_block_of_each_size_and_a_method_that_splits() {
+        const Plan lu{.workload = "lu"};
+        QVERIFY(is_modelled(lu, {.shape = {8192}, .shares = {0, 1}, .method = "local-panels", .block = 512}));
+        QVERIFY(!is_modelled(lu, {.shape = {8192}, .shares = {0, 1}, .method = "cpu-panels", .block = 512}));
+        const Plan chain{.workload = "small-chain", .methods = {"eigen", "squaring"}};
+        QVERIFY(is_modelled(chain, {.shape = {10}, .shares = {1, 0}, .method = "squaring"}));
+        QVERIFY(!is_modelled(chain, {.shape = {10}, .shares = {1, 0}, .method = "eigen"}));
     }
 
     void the_bottleneck_is_the_busiest_lane_of_the_last_device() {
@@ -68,7 +77,8 @@ private slots:
         const Run run{.plan = {.workload = "add", .precision = Precision::i8, .devices = {"cpu"}}};
         const auto found = bottleneck_of({1, {{0, Activity::cpu, 0, 1, 2e9}}}, run, {1000});
         QVERIFY(found.value_or(Bottleneck{})
-                    .sentence.ends_with("at 2.00 GOP/s and moves 6.00 GB/s through its memory"));
+                    .sentence.ends_with(
+                        "through memory, which takes 100% of the time at 6.00 GB/s and 2.00 GOP/s"));
     }
 
     void a_trace_unlike_the_samples_says_so() {

@@ -30,6 +30,16 @@ class ExportTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void exports_name_the_best_method_and_what_its_rate_counts() {
+        Run run = sample_run();
+        run.plan.workload = "small-chain";
+        run.points[2].setting.method = "squaring";
+        QCOMPARE(parsed(formats::run_json(run))["best"][0]["method"].toString(), "squaring");
+        QCOMPARE(QString::fromStdString(formats::markdown_table(run)).count("214.7 equiv. |"), 1);
+        run.plan.precision = Precision::i8;
+        QVERIFY(QString::fromStdString(formats::markdown_table(run)).contains("| GOP/s |"));
+    }
+
     void the_csv_has_the_released_columns_and_exact_numbers() {
         const auto lines = lines_of(formats::points_csv(sample_run()));
         QCOMPARE(lines.size(), 6);

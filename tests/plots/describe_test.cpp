@@ -263,6 +263,46 @@ private slots:
         const std::vector<Series> curves = with_role(describe({&run}, {}), Role::measured);
         QCOMPARE(curves.size(), 2);
         QVERIFY(curves[0].style.colour != curves[1].style.colour);
+        QCOMPARE(legend_of(describe({&run}, {})), QStringList({"block 64", "block 128", "fastest"}));
+
+        add_point(run, 512, 1, 0.7).setting = {
+            .shape = {512}, .strategy = Strategy::cusolver, .shares = {0, 1}};
+        const Series level = with_role(describe({&run}, {.view = View::blocks}), Role::reference).at(0);
+        QCOMPARE(level.samples.size(), 2);
+        QCOMPARE(level.samples[1].y.value_or(0), 0.7);
+    }
+
+    void a_block_size_that_follows_the_size_hides_no_method() {
+        Run run = empty_run();
+        run.plan.workload = "lu";
+        for (const int side : {1024, 2048}) {
+            for (const char* method : {"local-panels", "cpu-panels", "gpu-panels"}) {
+                Setting& setting = add_point(run, side, 1, 0.1).setting;
+                setting = {.shape = {side}, .shares = {0, 1}, .method = method, .block = side / 16};
+            }
+        }
+        QCOMPARE(with_role(describe({&run}, {.view = View::shares}), Role::measured).size(), 6);
+    }
+
+    void shortcuts_are_told_apart_and_their_rates_called_equivalent() {
+        Run run = empty_run();
+        run.plan.workload = "small-chain";
+        run.studies = {{.shape = {10}, .model = Model{.curve = {{0, 1}, {1, 1}}}}};
+        for (const auto& [method, seconds] : {std::pair{"stepping", 1.0}, {"squaring", 0.001}}) {
+            add_point(run, 10, 0, seconds).setting = {.shape = {10}, .shares = {1, 0}, .method = method};
+            add_point(run, 10, 0, seconds).setting = {
+                .shape = {10}, .strategy = Strategy::dynamic, .chunks = 4, .method = method};
+        }
+        const Chart rates = describe({&run}, {View::shares, Metric::gflops});
+        QCOMPARE(rates.y.title, "Equivalent rate (GFLOP/s)");
+        QVERIFY(rates.y.log);
+        QVERIFY(legend_of(rates).contains("predicted stepping"));
+        const std::vector<Series> chunked = with_role(describe({&run}, {View::chunks}), Role::measured);
+        QVERIFY(chunked.at(0).style.marker != chunked.at(1).style.marker);
+
+        // An overlay draws squaring alone, which the model does not describe.
+        run.plan.goal = Goal::find;
+        QVERIFY(with_role(describe({&run, &run}, {View::shares}), Role::predicted).empty());
     }
 
     void every_view_of_a_run_without_times_has_finite_axes() {
