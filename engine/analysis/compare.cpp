@@ -78,6 +78,17 @@ bool is_among(const std::optional<double>& share, const std::optional<Interval>&
     return share && range && *share >= range->low && *share <= range->high;
 }
 
+/// Whether the run cannot tell the other run's best setting from its own best.
+bool accepts(const Verdict& verdict, const PointList& points, const Best& own, const Best& other) {
+    if (other.setting.method == own.setting.method && other.setting.block == own.setting.block) {
+        return is_among(other.share, verdict.tied);
+    }
+    return std::ranges::any_of(points, [&](const Point* point) {
+        return is_usable(*point) && setting_key(point->setting) == setting_key(other.setting) &&
+               ties_with(*point, own.timing);
+    });
+}
+
 std::string optimum_sentence(const OptimumChange& optimum) {
     const Setting& before = optimum.before.setting;
     const Setting& after = optimum.after.setting;
@@ -116,8 +127,8 @@ std::vector<OptimumChange> optimum_changes(const Run& baseline, const Run& other
         }
         OptimumChange optimum{.shape = shape, .before = *before.best, .after = *after.best};
         optimum.moved = setting_key(optimum.before.setting) != setting_key(optimum.after.setting) &&
-                        !is_among(optimum.after.share, before.tied) &&
-                        !is_among(optimum.before.share, after.tied);
+                        !accepts(before, points, optimum.before, optimum.after) &&
+                        !accepts(after, match->second, optimum.after, optimum.before);
         optimum.ratio = ratio_of(optimum.after.timing, optimum.before.timing);
         optimum.change = change_of(optimum.ratio);
         optimum.sentence = optimum_sentence(optimum);

@@ -95,7 +95,9 @@ void note_settings(DifferenceList& list, const Plan& before, const Plan& after) 
     list.note("threads", before, after,
               [](const Plan& plan) { return plan.threads > 0 ? std::to_string(plan.threads) : "automatic"; });
     list.note("memory mode", name_of(before.memory), name_of(after.memory));
-    list.note("operation", before, after, format_operation);
+    if (before.workload == after.workload) {
+        list.note("operation", before, after, format_operation);
+    }
 }
 
 /// What only a run with its whole plan can say; a CSV export leaves these out.

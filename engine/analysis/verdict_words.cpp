@@ -1,44 +1,25 @@
 #include "engine/analysis/contest.hpp"
 #include "engine/analysis/curves.hpp"
+#include "engine/analysis/method_words.hpp"
 #include "engine/analysis/wording.hpp"
-#include "engine/plan/baselines.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/operation.hpp"
-#include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 namespace splitpoint::analysis {
 namespace {
 
-std::string_view baseline_phrase(const Plan& plan, Strategy strategy) {
-    const WorkloadKind* kind = find_kind(plan.workload);
-    const bool multiplies_matrices = kind == nullptr || kind->dimensions == 3;
-    return strategy == Strategy::plain && multiplies_matrices ? "copy-multiply-copy"
-                                                              : find_baseline(strategy)->title;
-}
-
-/// " with repeated squaring", " with panels on the CPU and blocks of 256"; empty where there is no choice.
-std::string variant_phrase(const Plan& plan, const Setting& setting) {
-    std::vector<std::string> parts;
-    if (!setting.method.empty()) {
-        const Method* method = find_method(plan, setting.method);
-        parts.push_back(method != nullptr ? method->title : printable(setting.method));
-    }
-    if (setting.block > 0 && plan.blocks.size() > 1) {
-        parts.push_back(fmt::format("blocks of {}", setting.block));
-    }
-    return parts.empty() ? "" : " with " + listed(parts);
-}
-
 /// Writes the words of one verdict that has a best point.
 class Narrator {
 public:
     Narrator(const Verdict& verdict, const Best& best, const Contest& contest, const Run& run)
-        : verdict_(verdict), best_(best), contest_(contest), run_(run),
-          gain_(verdict.gain.value_or(Ratio{})) {}
+        : verdict_(verdict), best_(best),
+          point_(**std::ranges::find(contest.candidates, best.point_id, &Point::id)), contest_(contest),
+          run_(run), gain_(verdict.gain.value_or(Ratio{})) {}
 
     [[nodiscard]] std::string sentence() const {
         if (contest_.fastest->status == PointStatus::imported) {
@@ -60,14 +41,20 @@ public:
         if (contest_.fastest->status == PointStatus::imported) {
             return {"The table holds no samples, so how sure that is cannot be said."};
         }
-        return {certainty(), ties(), unmeasured(), against_methods(), against_baselines()};
+        return {rounding(),
+                certainty(),
+                ties(),
+                tied_blocks(contest_, point_),
+                unmeasured(),
+                against_methods(run_, contest_, point_),
+                algorithm_against_hardware(run_, contest_),
+                against_baselines(run_, contest_, point_)};
     }
 
 private:
     [[nodiscard]] std::string alone(int device) const { return device_phrase(run_, device) + " alone"; }
-    [[nodiscard]] std::string variant(const Point& point) const {
-        return variant_phrase(run_.plan, point.setting);
-    }
+    [[nodiscard]] std::string variant(const Point& point) const { return variant_phrase(run_.plan, point); }
+    [[nodiscard]] std::string subject(const Point& point) const { return subject_phrase(run_, point); }
     [[nodiscard]] std::string best_single() const {
         const int device = verdict_.device.value_or(0);
         const auto point = contest_.alone.find(device);
@@ -81,8 +68,7 @@ private:
     [[nodiscard]] std::string instruction() const {
         const Setting& setting = best_.setting;
         const std::string order =
-            variant_phrase(run_.plan, setting) +
-            (setting.order == LaunchOrder::reversed ? ", in reversed launch order" : "");
+            variant(point_) + (setting.order == LaunchOrder::reversed ? ", in reversed launch order" : "");
         if (setting.strategy == Strategy::dynamic) {
             return fmt::format("Schedule {} chunks dynamically{}", setting.chunks, order);
         }
@@ -93,23 +79,6 @@ private:
                             format_share(setting.shares[device]));
         }
         return "Give " + listed(parts) + order;
-    }
-
-    /// A point as the subject of a sentence.
-    [[nodiscard]] std::string subject(const Point& point) const { return division(point) + variant(point); }
-
-    [[nodiscard]] std::string division(const Point& point) const {
-        const Setting& setting = point.setting;
-        if (setting.strategy == Strategy::dynamic) {
-            return fmt::format("dynamic scheduling of {} chunks", setting.chunks);
-        }
-        if (const std::optional<int> device = sole_device(point)) {
-            return alone(*device);
-        }
-        if (setting.shares.size() == 2) {
-            return fmt::format("{} on {}", format_share(setting.shares[1]), device_phrase(run_, 1));
-        }
-        return format_shares(setting.shares);
     }
 
     [[nodiscard]] std::string imported_sentence() const {
@@ -142,7 +111,7 @@ private:
             return text;
         }
         const bool alike = variant(*second) == variant(*contest_.single);
-        const std::string rival = alike ? division(*second) : subject(*second);
+        const std::string rival = alike ? division_phrase(run_, *second) : subject(*second);
         if (ties_with(*second, best_.timing)) {
             return fmt::format("{}, or {}, which cannot be told from it", text, rival);
         }
@@ -188,7 +157,7 @@ private:
     }
 
     [[nodiscard]] std::string ended_with() const {
-        const std::vector<DeviceWork>& work = point_with_id(run_.points, best_.point_id)->work;
+        const std::vector<DeviceWork>& work = point_.work;
         std::vector<std::string> parts;
         for (std::size_t device = 1; device < work.size(); ++device) {
             parts.push_back(fmt::format("{} {}with {}", device_phrase(run_, static_cast<int>(device)),
@@ -243,50 +212,16 @@ private:
         return fmt::format("Not timed alone: {}.", listed(missing));
     }
 
-    /// The best that each other method does, and where; and, against a shortcut, what it does on an
-    /// accelerator.
-    [[nodiscard]] std::string against_methods() const {
-        const auto is_shortcut = [&](const Setting& setting) {
-            const Method* method = find_method(run_.plan, setting.method);
-            return method != nullptr && method->shortcut;
-        };
-        std::map<std::pair<std::string, bool>, const Point*> fastest;
-        for (const Point* point : contest_.candidates) {
-            if (point->setting.method != best_.setting.method) {
-                const int device = sole_device(*point).value_or(-1);
-                const bool brute_force = is_shortcut(best_.setting) && !is_shortcut(point->setting) &&
-                                         device >= 0 && device < std::ssize(run_.plan.devices) &&
-                                         run_.plan.devices[device] != "cpu";
-                keep_faster(fastest[{point->setting.method, brute_force}], *point);
-            }
-        }
-        std::vector<std::string> parts;
-        parts.reserve(fastest.size());
-        for (const auto& entry : fastest) {
-            parts.push_back(fmt::format("{} takes {}", subject(*entry.second),
-                                        format_seconds(measured(*entry.second).median_s)));
-        }
-        return parts.empty() ? "" : fmt::format("Against its {}, {}.", best_time(), listed(parts));
-    }
-
-    [[nodiscard]] std::string against_baselines() const {
-        std::vector<std::string> parts;
-        for (const auto& [strategy, gain] : verdict_.baselines) {
-            const std::string_view peer = baseline_phrase(run_.plan, strategy);
-            if ((gain.interval && gain.interval->low <= 1 && gain.interval->high >= 1) ||
-                (gain.value < least_gain && gain.value > 1 / least_gain)) {
-                parts.push_back(fmt::format("cannot be told from {}", peer));
-            } else if (gain.value > 1) {
-                parts.push_back(fmt::format("is {} faster than {}", factor_text(gain.value), peer));
-            } else {
-                parts.push_back(fmt::format("is {} slower than {}", factor_text(1 / gain.value), peer));
-            }
-        }
-        return parts.empty() ? "" : fmt::format("The best point {}.", listed(parts));
+    [[nodiscard]] std::string rounding() const {
+        const std::optional<Shares> shares = rounded_shares(point_);
+        return shares ? fmt::format("The work divides only coarsely, so that share was really {}.",
+                                    format_shares(*shares))
+                      : "";
     }
 
     const Verdict& verdict_;
     const Best& best_;
+    const Point& point_; ///< That of `best_`.
     const Contest& contest_;
     const Run& run_;
     Ratio gain_;

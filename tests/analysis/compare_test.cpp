@@ -65,6 +65,17 @@ private slots:
         QCOMPARE(optimum.change, Change::faster);
     }
 
+    void another_method_at_the_same_share_is_another_optimum() {
+        const auto blocked = [](double small_s, double large_s) {
+            Run run{.status = RunStatus::done, .plan = {.workload = "lu", .devices = {"cpu", "cuda:0"}}};
+            add_point(run, {.shape = {512}, .shares = {0, 1}, .block = 32}, samples_around(small_s));
+            add_point(run, {.shape = {512}, .shares = {0, 1}, .block = 64}, samples_around(large_s));
+            return run;
+        };
+        QVERIFY(compare(blocked(1, 2), blocked(2, 1)).optima.at(0).moved);
+        QVERIFY(!compare(blocked(1, 1.001), blocked(2, 1)).optima.at(0).moved);
+    }
+
     void only_common_usable_settings_are_paired() {
         Run after = sweep_run({3, 2, 1, 2, 3});
         after.points[0].status = PointStatus::wrong;

@@ -37,8 +37,57 @@ private slots:
                                             "faster than the GPU alone with stepping");
         QVERIFY(text_of(verdict.detail).contains("the GPU alone with stepping takes 4.00 s"));
         add("stepping", 0.5, 3);
-        QVERIFY(text_of(judged(run).detail)
-                    .contains("takes 3.00 s and the GPU alone with stepping takes 4.00 s"));
+        add("squaring", 1, 0.5);
+        add_point(run, {.shape = {10}, .strategy = Strategy::openblas, .shares = {1, 0}}, samples_around(40));
+        const QString detail = text_of(judged(run).detail);
+        QVERIFY2(
+            detail.endsWith("The CPU alone with repeated squaring is 4.0x faster than the GPU alone with "
+                            "stepping. The CPU alone with stepping is 5.0x faster than OpenBLAS."),
+            qPrintable(detail));
+    }
+
+    void one_device_has_no_choice_of_who_factors_the_panels() {
+        Run run{.status = RunStatus::done, .plan = {.workload = "lu", .devices = {"cpu", "cuda:0"}}};
+        const auto add = [&](const char* method, double share, double cpu_s, double seconds) {
+            add_point(run, {.shape = {512}, .shares = {1 - share, share}, .method = method},
+                      samples_around(seconds))
+                .work = {{.share = 1 - share, .finish_s = cpu_s},
+                         {.share = share, .finish_s = share * seconds}};
+        };
+        add("cpu-panels", 0, 8, 8);
+        add("local-panels", 1, 0, 2.01);
+        add("gpu-panels", 1, 0, 2);
+        QCOMPARE(text_of(judged(run).sentence), "Use the GPU alone, 4.0x faster than the CPU alone");
+        QCOMPARE(text_of(judged(run).detail), "No split was measured.");
+        add("cpu-panels", 1, 0.9, 1);
+        QCOMPARE(text_of(judged(run).sentence),
+                 "Give the GPU 100% with panels on the CPU: 2.0x faster than the GPU alone");
+    }
+
+    void block_sizes_within_the_noise_are_named() {
+        Run run{.status = RunStatus::done,
+                .plan = {.workload = "lu", .devices = {"cpu"}, .blocks = {32, 64, 96}}};
+        for (const auto& [block, seconds] : {std::pair{32, 2.0}, {64, 1.0}, {96, 1.005}}) {
+            add_point(run, {.shape = {512}, .shares = {1}, .block = block}, samples_around(seconds));
+        }
+        QCOMPARE(text_of(judged(run).detail), "Blocks of 96 cannot be told from the best.");
+    }
+
+    void a_device_that_claimed_no_chunk_makes_no_split() {
+        Run run = sweep_run({2, 8});
+        add_point(run,
+                  {.shape = cube_of(1024), .strategy = Strategy::dynamic, .chunks = 4, .method = "stepping"},
+                  samples_around(1))
+            .work = {{.share = 1, .finish_s = 1}, {.share = 0, .finish_s = 0.01}};
+        QCOMPARE(judged(run).kind, VerdictKind::single);
+    }
+
+    void a_share_that_was_rounded_far_says_what_it_became() {
+        Run run = sweep_run({4, 2, 3, 4, 5});
+        run.points[1].work = {{.share = 0.74}, {.share = 0.26}};
+        QVERIFY(!text_of(judged(run).detail).contains("really"));
+        run.points[1].work = {{.share = 2.0 / 3}, {.share = 1.0 / 3}};
+        QVERIFY(text_of(judged(run).detail).contains("that share was really 33.33%."));
     }
 
     void the_one_cause_of_every_failure_is_the_answer() {
