@@ -2,6 +2,7 @@
 #include "db/rows.hpp"
 #include "db/run_lock.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 
 #include <fmt/core.h>
@@ -31,7 +32,19 @@ Enum stored_name(const Connection& connection, const SQLite::Column& column) {
     return *value;
 }
 
-RunSummary summary_from(const Connection& connection, const SQLite::Statement& row) {
+/// Only the few runs that need it have their points looked at, as a list may have thousands of runs.
+std::string top_method(Connection& connection, const RunSummary& run) {
+    const WorkloadKind* kind = find_kind(run.workload);
+    if (kind == nullptr || std::ranges::none_of(kind->methods, &Method::shortcut)) {
+        return "";
+    }
+    auto row = connection.query(R"(SELECT json_extract(json, '$.method') FROM points
+                                   WHERE run = ? AND gflops = ? AND json_valid(json) LIMIT 1)",
+                                run.id, run.top_gflops);
+    return row.executeStep() ? row.getColumn(0).getString() : "";
+}
+
+RunSummary summary_from(Connection& connection, const SQLite::Statement& row) {
     auto next = [&row, index = 0]() mutable { return row.getColumn(index++); };
     RunSummary run;
     run.id = next().getInt64();
@@ -59,6 +72,7 @@ RunSummary summary_from(const Connection& connection, const SQLite::Statement& r
     run.bad_points = next().getInt();
     if (const auto top = next(); !top.isNull()) {
         run.top_gflops = top.getDouble();
+        run.top_method = top_method(connection, run);
     }
     // A writer lets go of the lock only after committing the final status, which it cannot do while we read.
     if (run.status == RunStatus::running && !RunLock::is_held(connection.lock_file(), run.id)) {

@@ -1,11 +1,13 @@
 #include "app/cli/documents.hpp"
 
 #include "app/cli/json_parts.hpp"
+#include "app/session/remote.hpp"
 #include "engine/analysis/bottleneck.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/plan/command_line.hpp"
 #include "engine/plan/expand.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/protocol/json.hpp"
 
 #include <nlohmann/json.hpp>
@@ -35,7 +37,8 @@ Json summary_json(const db::RunSummary& run) {
             {"device_names", run.device_names},
             {"point_count", run.points},
             {"bad_point_count", run.bad_points},
-            {"top_gflops", nullable(run.top_gflops)}};
+            {"top_gflops", nullable(run.top_gflops)},
+            {"top_is_equivalent", is_shortcut({.workload = run.workload}, run.top_method)}};
 }
 
 Json change_json(const Shape& shape, const Timing& before, const Timing& after, const analysis::Ratio& ratio,
@@ -119,11 +122,11 @@ std::string presets_document(const std::vector<Preset>& presets) {
     }));
 }
 
-std::string plan_document(const Plan& plan) {
+std::string plan_document(const Plan& plan, const Remote& remote) {
     return printed({{"plan", json_of(plan)},
                     {"point_count", count_points(plan)},
                     {"host_bytes", most_host_bytes(plan)},
-                    {"command", command_line(plan)}});
+                    {"command", command_line(plan) + remote_flags(remote)}});
 }
 
 std::string point_document(const Run& run, const Point& point) {

@@ -10,7 +10,7 @@ namespace splitpoint::cli {
 std::string error_document(std::string_view code, const std::string& message);
 std::string hardware_document(const Hardware& hardware);
 std::string presets_document(const std::vector<Preset>& presets);
-std::string plan_document(const Plan& plan);
+std::string plan_document(const Plan& plan, const Remote& remote);
 std::string point_document(const Run& run, const Point& point);
 std::string product_document(const Product& product);
 std::string list_document(const std::vector<db::RunSummary>& runs);

@@ -50,6 +50,9 @@ Answer measured(const Call& call, const Run& run, const std::string& trouble) {
     if (!trouble.empty()) {
         tell(fmt::format("Run {}: {}", run.id, trouble));
     }
+    if (!why_not_resumable(run)) {
+        tell(fmt::format("To finish it: splitpoint-cli resume {}", run.id));
+    }
     return {call.json() ? formats::run_document(run) : run_report(run, Detail::results),
             trouble.empty() ? Exit::ok : Exit::failed};
 }
@@ -63,7 +66,7 @@ Answer measure(Call& call, Plan plan, const Remote& usual = {}) {
         write_plan_file(plan, call.text("--save-plan"));
     }
     if (call.has("--dry-run")) {
-        return {call.json() ? plan_document(plan) : plan_report(plan)};
+        return {call.json() ? plan_document(plan, remote) : plan_report(plan, remote)};
     }
     db::Store& store = call.store();
     const Run run = [&] {

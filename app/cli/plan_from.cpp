@@ -88,9 +88,9 @@ Plan completed_plan(Plan plan, const Call& call) {
     plan = with_flags(std::move(plan), call);
     if (plan.goal != Goal::probe && plan.sizes.empty() && plan.a_file.empty() && plan.b_file.empty() &&
         !kind_of(plan).has_usual_size) {
-        throw InputError(
-            fmt::format("there is nothing to measure; give --sizes {}, a plan file, or --preset first-look",
-                        kind_of(plan).example_sizes));
+        throw InputError(fmt::format(
+            "there is nothing to measure; give --sizes {}, a plan file, or --preset {}",
+            kind_of(plan).example_sizes, plan.workload == Plan{}.workload ? "first-look" : plan.workload));
     }
     validate(plan);
     return plan.goal == Goal::probe ? plan : fitted(std::move(plan));

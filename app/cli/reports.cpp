@@ -1,6 +1,7 @@
 #include "app/cli/reports.hpp"
 
 #include "app/cli/table.hpp"
+#include "app/session/remote.hpp"
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/command_line.hpp"
 #include "engine/plan/expand.hpp"
@@ -127,14 +128,14 @@ std::int64_t most_host_bytes(const Plan& plan) {
     return most;
 }
 
-std::string plan_report(const Plan& plan) {
+std::string plan_report(const Plan& plan, const Remote& remote) {
     Table table;
     table.add_field("Points",
                     fmt::format("{}{}", plan.goal == Goal::find ? "at most " : "", count_points(plan)));
     table.add_field("Host memory", plan.sizes.empty() ? ""
                                                       : format_bytes(most_host_bytes(plan)) +
                                                             " for the largest size's matrices");
-    table.add_field("Command", command_line(plan));
+    table.add_field("Command", command_line(plan) + remote_flags(remote));
     return table.text();
 }
 
@@ -147,8 +148,10 @@ std::string list_report(const std::vector<db::RunSummary>& runs) {
         table.add({std::to_string(run.id), started, std::string(name_of(run.status)), run.workload,
                    run.workload == db::probe_workload ? "" : std::string(name_of(run.precision)),
                    brief_sizes(run.sizes), joined(run.devices, ","), std::to_string(run.points),
-                   run.top_gflops ? format_rate(run.precision, *run.top_gflops) : "", run.annotation.name,
-                   joined(run.annotation.tags, ","),
+                   run.top_gflops ? format_rate({.workload = run.workload, .precision = run.precision},
+                                                run.top_method, *run.top_gflops)
+                                  : "",
+                   run.annotation.name, joined(run.annotation.tags, ","),
                    joined({run.baseline ? "baseline" : "", run.annotation.untrusted ? "untrusted" : "",
                            run.source.empty() ? "" : "imported",
                            run.memory == MemoryMode::pinned ? "" : std::string(name_of(run.memory)),

@@ -21,7 +21,7 @@ std::string run_report(const Run& run, Detail detail);
 std::string point_report(const Run& run, const Point& point);
 std::string product_report(const Product& product);
 std::string hardware_report(const Hardware& hardware);
-std::string plan_report(const Plan& plan);
+std::string plan_report(const Plan& plan, const Remote& remote);
 std::string list_report(const std::vector<db::RunSummary>& runs);
 std::string comparison_report(const Run& baseline, const std::vector<ComparedRun>& others);
 std::string preview_report(const importing::Preview& preview);

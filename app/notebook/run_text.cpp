@@ -2,6 +2,7 @@
 
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <QDateTime>
 #include <QLocale>
@@ -66,6 +67,11 @@ QString problem_text(const db::RunSummary& run) {
     }
     const QString text = text_of(run.workload) + ' ' + text_of(name_of(run.precision));
     return run.memory == MemoryMode::pinned ? text : text + ", " + text_of(name_of(run.memory));
+}
+
+QString top_rate_text(const db::RunSummary& run) {
+    const Plan plan{.workload = run.workload, .precision = run.precision};
+    return run.top_gflops ? text_of(format_rate(plan, run.top_method, *run.top_gflops)) : QString();
 }
 
 QString search_text(const db::RunSummary& run) {

@@ -27,6 +27,9 @@ QString sizes_text(const db::RunSummary& run);
 /// "gemm f64", and the memory mode unless it is the usual one.
 QString problem_text(const db::RunSummary& run);
 
+/// "48.6 TFLOP/s", "12.1 TFLOP/s equiv."; empty for a run without a time.
+QString top_rate_text(const db::RunSummary& run);
+
 /// Every word that a search may find the run by, case-folded.
 QString search_text(const db::RunSummary& run);
 

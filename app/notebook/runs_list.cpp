@@ -142,7 +142,22 @@ void RunsList::size_columns() {
     header->setHighlightSections(false);
 }
 
+// Only when a longer text arrives, so that a search or a refresh undoes no width that the user chose.
+void RunsList::widen_for(const std::vector<db::RunSummary>& runs) {
+    for (const auto& [column, text_in] :
+         {std::pair{RunsModel::problem, &problem_text}, {RunsModel::top_rate, &top_rate_text}}) {
+        for (const db::RunSummary& run : runs) {
+            if (const QString text = text_in(run); text.size() > longest_[column]) {
+                longest_[column] = text.size();
+                const int width = fontMetrics().horizontalAdvance(text.left(30)) + fontMetrics().height();
+                table_->setColumnWidth(column, std::max(table_->columnWidth(column), width));
+            }
+        }
+    }
+}
+
 void RunsList::set_runs(std::vector<db::RunSummary> runs) {
+    widen_for(runs);
     {
         const QScopedValueRollback setting(setting_runs_, true);
         model_->set_runs(std::move(runs));

@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+#include <array>
+
 class QComboBox;
 class QLabel;
 class QLineEdit;
@@ -46,6 +48,7 @@ signals:
 private:
     void set_up_table();
     void size_columns();
+    void widen_for(const std::vector<db::RunSummary>& runs);
     void apply_search();
     void clear_search();
     void update_tags();
@@ -64,6 +67,7 @@ private:
     EmptyState* empty_;
     QList<QAction*> first_steps_;
     QAction* show_all_;
+    std::array<qsizetype, RunsModel::column_count> longest_{}; ///< The text that each column was fitted to.
     bool showed_deleted_ = false;
     bool setting_runs_ = false;
 

@@ -3,7 +3,6 @@
 #include "app/notebook/run_text.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
-#include "engine/plan/operation.hpp"
 
 #include <QCollator>
 
@@ -63,7 +62,7 @@ QString cell_text(const db::RunSummary& run, int column) {
         return run.bad_points == 0 ? QString::number(run.points)
                                    : QString("%1 (%2 bad)").arg(run.points).arg(run.bad_points);
     case RunsModel::top_rate:
-        return run.top_gflops ? text_of(format_rate(run.precision, *run.top_gflops)) : QString();
+        return top_rate_text(run);
     default:
         return joined(run.annotation.tags, ", ");
     }

@@ -7,6 +7,7 @@
 #include "app/plots/export_dialog.hpp"
 #include "app/report/report.hpp"
 #include "app/session/batch.hpp"
+#include "app/session/remote.hpp"
 #include "app/views/widgets.hpp"
 #include "db/store.hpp"
 #include "engine/analysis/curves.hpp"
@@ -83,7 +84,8 @@ ExportMenu::ExportMenu(const db::Store& store, Banner& banner, QWidget* parent)
         banner_.inform(QString("Copied run %1 as a Markdown table.").arg(run.id));
     });
     add_entry("Copy c&ommand", [this](const Run& run) {
-        QGuiApplication::clipboard()->setText(text_of(command_line(plan_to_repeat(run))));
+        QGuiApplication::clipboard()->setText(
+            text_of(command_line(plan_to_repeat(run)) + remote_flags(run.remote.value_or(Remote{}))));
         banner_.inform(QString("Copied the command that repeats run %1.").arg(run.id));
     });
     set_run(nullptr);

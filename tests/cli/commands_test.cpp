@@ -159,6 +159,8 @@ private slots:
         QCOMPARE(again.json()["plan"], planned.json()["plan"]);
         QCOMPARE(again.json()["id"].toInt(), planned.json()["id"].toInt() + 1);
         QCOMPARE(terminal_.type("run --preset sweep --dry-run --json").json()["point_count"].toInt(), 51);
+        QCOMPARE(terminal_.type("run --sizes 8 --via env --dry-run --json").json()["command"].toString(),
+                 "splitpoint-cli run --sizes 8 --via env");
     }
 
     void wrong_points_neither_end_a_sweep_nor_pass() {

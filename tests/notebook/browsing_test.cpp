@@ -1,4 +1,5 @@
 #include "app/compare/compare_view.hpp"
+#include "app/notebook/runs_model.hpp"
 #include "tests/notebook/notebook.hpp"
 #include "tests/support/suite.hpp"
 
@@ -35,6 +36,21 @@ private slots:
         connect(book.page.get(), &RunsPage::experiment_requested, [&] { asked = true; });
         book.trigger("runs-experiment");
         QVERIFY(asked);
+    }
+
+    void a_long_problem_and_an_equivalent_rate_are_shown_whole() {
+        Notebook book({"first"});
+        Run run = sample_run();
+        run.plan.workload = "small-chain";
+        run.points[2].setting.method = "squaring";
+        book.store.insert(run);
+        book.page->refresh();
+        using notebook::RunsModel;
+        for (const auto& [column, text] : {std::pair{RunsModel::problem, "small-chain f64"},
+                                           {RunsModel::top_rate, "215 GFLOP/s equiv."}}) {
+            QCOMPARE(book.table().model()->index(0, column).data().toString(), text);
+            QVERIFY(book.table().columnWidth(column) > book.table().fontMetrics().horizontalAdvance(text));
+        }
     }
 
     void searching_needs_every_word_in_any_case() {
