@@ -42,6 +42,14 @@ private slots:
         QVERIFY(estimate(plan, hardware_, known).seconds.high < 5);
     }
 
+    void a_shortcut_does_not_cost_the_steps_that_it_saves() {
+        Plan plan{.workload = "small-chain", .devices = {"cpu"}, .samples = 8, .methods = {"stepping"}};
+        const KnownCosts known{{"cpu", {.gflops = 10}}};
+        QCOMPARE(qRound(estimate(plan, hardware_, known).seconds.low), 11);
+        plan.methods = {"squaring"};
+        QCOMPARE(qRound(estimate(plan, hardware_, known).seconds.low), 1);
+    }
+
     void learns_from_trusted_runs_only() {
         const QTemporaryDir folder;
         db::Store store(folder.filePath("runs.db").toStdString());

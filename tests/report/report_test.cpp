@@ -57,6 +57,7 @@ class ReportTest : public QObject {
                                  .normalized(QString::NormalizationForm_KC)
                                  .simplified();
         QVERIFY2(text.count("Best share across sizes") <= 1, "a chart runs over the edge of its page");
+        QVERIFY2(text.count("Each block size is drawn") <= 1, "a chart is there twice");
         for (const QString& part : expected) {
             QVERIFY2(text.contains(part), qPrintable(part + " is not in: " + text));
         }
@@ -113,6 +114,15 @@ private slots:
     void an_unwritable_place_is_refused() {
         const QTemporaryDir folder;
         QVERIFY_THROWS_EXCEPTION(InputError, write_report(example(), folder.filePath("missing/report.pdf")));
+    }
+
+    void block_sizes_at_one_share_are_drawn_once() {
+        Run run = example();
+        run.plan = {.workload = "lu", .sizes = {{512}}, .devices = run.plan.devices, .blocks = {32, 64}};
+        run.points = {run.points[0], run.points[2]};
+        run.points[0].setting = {.shape = {512}, .shares = {0, 1}, .method = "local-panels", .block = 32};
+        run.points[1].setting = {.shape = {512}, .shares = {0, 1}, .method = "local-panels", .block = 64};
+        check(run, {"Each block size is drawn", "with local panels and blocks of 64"});
     }
 };
 
