@@ -26,7 +26,8 @@ std::vector<std::string> parameters_of(const WorkloadKind& kind, const Plan& pla
         if (!option.is_default(plan) || (kind.dimensions < 3 && !value.empty())) {
             std::string words = option.key;
             std::ranges::replace(words, '_', ' ');
-            parts.push_back(option.kind == PlanOption::Kind::flag ? words : words + " " + value);
+            parts.push_back(option.kind == PlanOption::Kind::flag ? words
+                                                                  : fmt::format("{} {}", words, value));
         }
     }
     return parts;
