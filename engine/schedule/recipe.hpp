@@ -26,11 +26,12 @@ struct Recipe {
     Form form = Form::serial;
     bool by_columns = false;
     std::int64_t lead = 0;
-    std::int64_t slab = 0;
+    std::int64_t slab = 0; ///< The depth of the first one.
+    double growth = 0;     ///< Each later slab is deeper by this fraction of the one before.
     /// The lead's own operand goes up at least this deep at a time: its slabs are strided, which is slow.
     std::int64_t lead_depth = 0;
     std::int64_t strip = 0;
-    bool tapered = false; ///< Small first slabs and small last strips: nothing overlaps those.
+    bool tapered = false; ///< Small last strips: nothing overlaps their download.
     int compute_lanes = 1;
     Shape block;        ///< `blocks` only: the block of C, and the depth of a panel.
     bool padded = true; ///< Device rows are padded to an alignment that the fast kernels need.

@@ -27,13 +27,14 @@ void StripPlanner::append(const Rect& rect, Program& program) {
     const std::vector<Range> missing = held_up_.insert(across);
     const Range lead =
         missing.empty() || recipe_.lead == 0 ? along.first(0) : next_piece(along, recipe_.lead);
-    Range last_slab = all_k;
+    const std::vector<Range> missing_lead = lead.empty() ? std::vector<Range>{} : streamed_up_.insert(lead);
+    Rest rest;
     if (lead.empty()) {
         for (const Range& range : missing) {
             add(Action::upload, held_, along, range, all_k, program);
         }
     } else {
-        last_slab = accumulate_lead(lead, across, missing, program);
+        rest = accumulate_lead(lead, across, missing_lead, missing, program);
     }
 
     for (Range strip = along.first(0); strip.end < along.end; ++strips_) {
@@ -42,43 +43,58 @@ void StripPlanner::append(const Rect& rect, Program& program) {
         for (const Range& range : streamed_up_.insert(strip)) {
             add(Action::upload, streamed_, range, across, all_k, program);
         }
+        for (const Range& range : missing_lead) {
+            if (range.overlaps(strip) && !rest.to_upload.empty()) {
+                const Range both{std::max(range.begin, strip.begin), std::min(range.end, strip.end)};
+                add(Action::upload, streamed_, both, across, rest.to_upload, program);
+            }
+        }
         if (!in_lead && product_.beta != 0) {
             add(Action::upload, Operand::c, strip, across, all_k, program);
         }
-        add(Action::multiply, Operand::c, strip, across, in_lead ? last_slab : all_k, program);
+        add(Action::multiply, Operand::c, strip, across, in_lead ? rest.to_multiply : all_k, program);
         if (recipe_.form != Form::direct) {
             add(Action::download, Operand::c, strip, across, all_k, program);
         }
     }
 }
 
-Range StripPlanner::accumulate_lead(const Range& lead, const Range& across, std::span<const Range> missing,
-                                    Program& program) {
-    const std::vector<Range> missing_lead = streamed_up_.insert(lead);
+StripPlanner::Rest StripPlanner::accumulate_lead(const Range& lead, const Range& across,
+                                                 std::span<const Range> missing_lead,
+                                                 std::span<const Range> missing_held, Program& program) {
     if (product_.beta != 0) {
         add(Action::upload, Operand::c, lead, across, {}, program);
     }
     for (Range slab, lead_slab;;) {
-        // Slabs may grow only as fast as computing one hides the upload of the next.
-        const std::int64_t ramp = tile_friendly(std::max(slab.end / 3, recipe_.slab / 4));
-        slab =
-            next_piece({slab.end, product_.k}, recipe_.tapered ? std::min(ramp, recipe_.slab) : recipe_.slab);
-        if (lead_slab.end < slab.end) {
+        slab = slab_from(slab.end, lead, across);
+        const bool is_last = slab.end == product_.k;
+        if (lead_slab.end < slab.end && !is_last) {
             lead_slab = next_piece({lead_slab.end, product_.k},
                                    std::max(slab.end - lead_slab.end, recipe_.lead_depth));
             for (const Range& range : missing_lead) {
                 add(Action::upload, streamed_, range, across, lead_slab, program);
             }
         }
-        for (const Range& range : missing) {
+        for (const Range& range : missing_held) {
             add(Action::upload, held_, lead, range, slab, program);
         }
-
-        if (slab.end == product_.k) {
-            return slab;
+        if (is_last) {
+            return {slab, {lead_slab.end, product_.k}};
         }
         add(Action::multiply, Operand::c, lead, across, slab, program);
     }
+}
+
+Range StripPlanner::slab_from(std::int64_t position, const Range& lead, const Range& across) const {
+    const Range left{position, product_.k};
+    if (recipe_.growth == 0) {
+        return next_piece(left, recipe_.slab);
+    }
+    const auto depth =
+        recipe_.slab + static_cast<std::int64_t>(recipe_.growth * static_cast<double>(position));
+    // The last slab waits for the held operand alone, so it can be that much deeper.
+    const bool is_last = position > 0 && left.size() * across.size() <= depth * (lead.size() + across.size());
+    return is_last ? left : next_piece(left, tile_friendly(depth));
 }
 
 std::int64_t StripPlanner::strip_at(std::int64_t position) const {

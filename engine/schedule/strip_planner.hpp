@@ -14,9 +14,16 @@ public:
     void append(const Rect& rect, Program& program) override;
 
 private:
-    /// Uploads the held operand and accumulates `lead` over all slabs but the last, which it returns.
-    Range accumulate_lead(const Range& lead, const Range& across, std::span<const Range> missing,
-                          Program& program);
+    /// The parts of K that the lead's strips still have to do.
+    struct Rest {
+        Range to_multiply;
+        Range to_upload; ///< Of the streamed operand.
+    };
+
+    /// Uploads the held operand and accumulates `lead` over all slabs but the last.
+    Rest accumulate_lead(const Range& lead, const Range& across, std::span<const Range> missing_lead,
+                         std::span<const Range> missing_held, Program& program);
+    Range slab_from(std::int64_t position, const Range& lead, const Range& across) const;
     std::int64_t strip_at(std::int64_t position) const;
     void add(Action action, Operand operand, const Range& along, const Range& across, const Range& k,
              Program& program);

@@ -51,7 +51,9 @@ Descent descend(const Gemm& product, const Region& region, const Costs& costs, c
     Descent descent(product, region, costs,
                     {.form = Form::strips,
                      .by_columns = given.by_columns,
-                     .slab = slab(8),
+                     .lead = given.growth > 0 ? length : 0,
+                     .slab = slab(given.growth > 0 ? 32 : 8),
+                     .growth = given.growth,
                      .lead_depth = given.lead_depth,
                      .strip = part(8),
                      .tapered = given.tapered,
@@ -62,6 +64,9 @@ Descent descend(const Gemm& product, const Region& region, const Costs& costs, c
                          {0, eighths(1), eighths(2), eighths(3), eighths(4), eighths(5), eighths(6), length});
         }
         if (descent.best().lead > 0) {
+            if (given.growth > 0) {
+                descent.vary(&Recipe::growth, {0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1});
+            }
             descent.vary(&Recipe::slab, {slab(2), slab(4), slab(8), slab(16), slab(32)});
             descent.vary(&Recipe::lead_depth, {0, slab(16), slab(8), slab(4), slab(2), product.k});
         }
@@ -112,15 +117,24 @@ double predict(const Gemm& product, const Region& region, const Recipe& recipe, 
 }
 
 Recipe tune_strips(const Gemm& product, const Region& region, const Costs& costs, int compute_lanes) {
-    // There are two valleys. Where the link limits, the lead goes up in whole rows; where computing does, all
-    // that counts is to start early and end small.
+    // There are two valleys. Where the link limits, the lead goes up in whole rows. Where computing does, all
+    // that counts is to start early and end small, and each slab's product hides the upload of a deeper one.
+    const Block block{region.outer.rows, region.outer.columns, {0, product.k}};
+    const auto seconds = [&](Action action, Operand operand) {
+        return seconds_alone({.action = action, .operand = operand, .block = block}, product, costs);
+    };
+    const bool computing_limits =
+        may_split_k(product) && seconds(Action::multiply, Operand::c) >
+                                    seconds(Action::upload, Operand::a) + seconds(Action::upload, Operand::b);
+    const double growth = computing_limits ? 0.45 : 0;
     std::vector<Recipe> starts{{.lead_depth = product.k, .compute_lanes = compute_lanes},
-                               {.tapered = true, .compute_lanes = compute_lanes}};
+                               {.growth = growth, .tapered = true, .compute_lanes = compute_lanes}};
     // Strips of columns are strided in C, so they pay only where B is the larger operand or is transposed.
     if (region.outer.columns.size() > region.outer.rows.size() || product.transpose_a ||
         product.transpose_b) {
         starts.push_back({.by_columns = true, .lead_depth = product.k, .compute_lanes = compute_lanes});
-        starts.push_back({.by_columns = true, .tapered = true, .compute_lanes = compute_lanes});
+        starts.push_back(
+            {.by_columns = true, .growth = growth, .tapered = true, .compute_lanes = compute_lanes});
     }
     Recipe best;
     double best_s = std::numeric_limits<double>::infinity();

@@ -34,6 +34,7 @@ Recipe random_in_core_recipe(const Gemm& product, testing::Dice& dice) {
             .by_columns = dice.flip(),
             .lead = dice.flip() ? 0 : dice.between(1, 45),
             .slab = dice.between(1, 20),
+            .growth = dice.one_of({0.0, 0.2, 1.0}),
             .lead_depth = dice.flip() ? 0 : dice.between(1, 45),
             .strip = dice.between(1, 20),
             .tapered = dice.flip(),
@@ -135,6 +136,24 @@ private slots:
         const MemoryLimits cap{std::int64_t{4} << 30, std::int64_t{4} << 30};
         QVERIFY(predict(product, region, *tune_blocks(product, region.outer, fast_gpu, cap), fast_gpu) <
                 1.2 * floor_s);
+    }
+
+    void slabs_deepen_where_computing_hides_their_upload() {
+        const auto depths_at = [](std::int64_t side) {
+            const Gemm product{.m = side, .n = side, .k = side};
+            const Region region = whole_region(product);
+            const Program program = plan(product, region, tune_strips(product, region, fast_gpu, 2));
+            std::vector<std::int64_t> depths;
+            for (const Step& step : program.steps()) {
+                if (step.action == Action::multiply && step.block.m.begin == 0) {
+                    depths.push_back(step.block.k.size());
+                }
+            }
+            return depths;
+        };
+        const std::vector<std::int64_t> deepening = depths_at(16384);
+        QVERIFY(std::ranges::is_sorted(deepening) && deepening.back() >= 4 * deepening.front());
+        QCOMPARE(depths_at(2048), std::vector<std::int64_t>{2048});
     }
 
     void an_absurd_cap_has_no_schedule() {
