@@ -1,6 +1,7 @@
 #include "kernels/opencl/dense/kit.hpp"
 
 #include "kernels/opencl/dense/program.hpp"
+#include "kernels/opencl/devices.hpp"
 #include "kernels/opencl/gemm.hpp"
 #include "kernels/opencl/queue.hpp"
 #include "kernels/shared/dense/launches.hpp"
@@ -150,7 +151,8 @@ private:
 
 class OpenClDense final : public AcceleratorDense {
 public:
-    explicit OpenClDense(Context& context) : context_(context) {}
+    explicit OpenClDense(Context& context)
+        : context_(context), latest_(is_cpu(context.device) ? make_marker() : nullptr) {}
 
     /// OpenCL 1.2 has no priorities.
     std::unique_ptr<Queue> make_urgent_queue() override { return make_command_queue(context_); }
@@ -167,6 +169,17 @@ public:
     }
 
     void enqueue(Queue& queue, const DenseCall& call, const DeviceOperands& operands) override {
+        if (latest_) {
+            queue.wait_for(*latest_);
+        }
+        submit(queue, call, operands);
+        if (latest_) {
+            queue.record(*latest_);
+        }
+    }
+
+private:
+    void submit(Queue& queue, const DenseCall& call, const DeviceOperands& operands) {
         if (suits_clblast(call)) {
             for (std::int64_t index = 0; index < call.batch; ++index) {
                 queue.gemm(call.sizes, call.member(operands, index));
@@ -179,8 +192,10 @@ public:
         check(clFlush(handle_of(queue)), "clFlush");
     }
 
-private:
     Context& context_;
+    /// Makes the calls of all queues take turns on a CPU, whose cores one kernel fills anyway. PoCL aborts if
+    /// a kernel starts on a wider grid than ever before while it is still running on another.
+    std::unique_ptr<Event> latest_;
     std::map<Precision, DenseProgram> programs_;
 };
 
