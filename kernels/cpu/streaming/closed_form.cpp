@@ -11,12 +11,10 @@ extern "C" {
 void dgeev_(const char* left, const char* right, const blasint* n, double* a, const blasint* lda,
             double* real, double* imaginary, double* vl, const blasint* ldvl, double* vr, const blasint* ldvr,
             double* work, const blasint* work_length, blasint* info, std::size_t, std::size_t);
-void dgesvx_(const char* factor, const char* transpose, const blasint* n, const blasint* right_sides,
-             double* a, const blasint* lda, double* lu, const blasint* ldlu, blasint* pivots,
-             char* equilibrated, double* row_scales, double* column_scales, double* b, const blasint* ldb,
-             double* x, const blasint* ldx, double* inverse_condition, double* forward_error,
-             double* backward_error, double* work, blasint* integer_work, blasint* info, std::size_t,
-             std::size_t, std::size_t);
+void dgetc2_(const blasint* n, double* a, const blasint* lda, blasint* row_pivots, blasint* column_pivots,
+             blasint* info);
+void dgesc2_(const blasint* n, const double* a, const blasint* lda, double* right_side,
+             const blasint* row_pivots, const blasint* column_pivots, double* scale);
 }
 
 namespace splitpoint::kernels::cpu::streaming {
@@ -35,17 +33,33 @@ struct Eigensystem {
         blasint info = 0;
         dgeev_("N", "V", &order, matrix.data(), &order, real.data(), imaginary.data(), nullptr, &one,
                vectors.data(), &order, work.data(), &work_length, &info, 1, 1);
-        double inverse_condition = 0;
+        // The usual solver and condition estimate take a lock of OpenBLAS's, so threads would gain nothing.
         if (info == 0) {
-            char equilibrated = 'N';
-            double forward_error = 0;
-            double backward_error = 0;
-            dgesvx_("N", "N", &order, &one, vectors.data(), &order, matrix.data(), &order, pivots.data(),
-                    &equilibrated, unused_scales.data(), unused_scales.data(), x.data(), &order,
-                    weights.data(), &order, &inverse_condition, &forward_error, &backward_error, work.data(),
-                    integer_work.data(), &info, 1, 1, 1);
+            std::copy_n(vectors.data(), order * order, matrix.data());
+            dgetc2_(&order, matrix.data(), &order, row_pivots.data(), column_pivots.data(), &info);
         }
-        return info == 0 || info > order ? 1 / inverse_condition : INFINITY;
+        if (info != 0) {
+            return INFINITY;
+        }
+        double norm = 0;
+        double inverse_norm = 0;
+        for (blasint column = 0; column < order; ++column) {
+            Vector unit{};
+            unit[column] = 1;
+            norm = std::max(norm, cblas_dasum(order, vectors.data() + std::ptrdiff_t{column} * order, 1));
+            inverse_norm = std::max(inverse_norm, cblas_dasum(order, solved(unit).data(), 1));
+        }
+        weights = solved(x);
+        return norm * inverse_norm;
+    }
+
+    /// V⁻¹ times a vector, once `matrix` holds the factors of V.
+    [[nodiscard]] Vector solved(Vector vector) const {
+        double scale = 1;
+        dgesc2_(&order, matrix.data(), &order, vector.data(), row_pivots.data(), column_pivots.data(),
+                &scale);
+        cblas_dscal(order, 1 / scale, vector.data(), 1);
+        return vector;
     }
 
     void advance(double steps) {
@@ -70,9 +84,9 @@ struct Eigensystem {
 
     blasint order;
     Matrix matrix, vectors;
-    Vector x, real, imaginary, weights, unused_scales;
+    Vector x, real, imaginary, weights;
     std::array<double, 64 * largest_small_order> work;
-    std::array<blasint, largest_small_order> pivots, integer_work;
+    std::array<blasint, largest_small_order> row_pivots, column_pivots;
 };
 
 template <class T>
