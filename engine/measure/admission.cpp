@@ -37,19 +37,24 @@ void check_devices(const Plan& plan, kernels::Backends& backends) {
     }
 }
 
-/// Every device, but a card that two back ends reach only once.
-std::vector<std::string> distinct_devices(const Hardware& hardware) {
+} // namespace
+
+std::vector<std::string> devices_to_probe(const Hardware& hardware) {
+    const auto& devices = hardware.devices;
+    const bool has_gpu = std::ranges::any_of(
+        devices, [](const DeviceInfo& info) { return info.id != "cpu" && !info.shares_cpu_cores; });
     std::vector<std::string> ids;
-    for (const DeviceInfo& info : hardware.devices) {
-        if (info.pci_address.empty() ||
-            std::ranges::find(hardware.devices, info.pci_address, &DeviceInfo::pci_address)->id == info.id) {
+    for (const DeviceInfo& info : devices) {
+        const bool is_repeat =
+            info.pci_address.empty()
+                ? has_gpu && info.id != "cpu" && info.shares_cpu_cores
+                : std::ranges::find(devices, info.pci_address, &DeviceInfo::pci_address)->id != info.id;
+        if (!is_repeat) {
             ids.push_back(info.id);
         }
     }
     return ids;
 }
-
-} // namespace
 
 event::Started admit(Plan plan, kernels::Backends& backends) {
     validate(plan);
@@ -67,7 +72,7 @@ event::Started admit(Plan plan, kernels::Backends& backends) {
 
     Hardware hardware = detect_hardware(backends);
     if (plan.devices.empty()) {
-        plan.devices = probes ? distinct_devices(hardware) : hardware.default_devices;
+        plan.devices = probes ? devices_to_probe(hardware) : hardware.default_devices;
     }
     if (plan.devices.empty()) {
         throw InputError("no device can be used; `splitpoint-cli devices` gives the reasons");
