@@ -120,7 +120,7 @@ Series sample(const Exercise& exercise, const Sampling& sampling) {
             clocks_mhz.clear();
             continue;
         }
-        series.values.push_back(exercise.work * static_cast<double>(rounds) /
+        series.values.push_back(exercise.work * static_cast<double>(rounds) * (1 + lap.surplus) /
                                 std::max(1.0, lap.seconds * 1e9));
         if (lap.clock_mhz) {
             clocks_mhz.push_back(*lap.clock_mhz);

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
 
@@ -63,6 +64,12 @@ std::vector<std::vector<Core>> bindings_for(int threads, int usable_cores) {
     return bindings;
 }
 
+bool works_in_registers(kernels::ProbeKernel kernel) {
+    using enum kernels::ProbeKernel;
+    constexpr std::array all{fma_f64, fma_f32, mad_i32, add_i8, matrix_bf16, matrix_i8};
+    return std::ranges::count(all, kernel) > 0;
+}
+
 class ThreadRig final : public Rig {
 public:
     ThreadRig(std::shared_ptr<kernels::ProcessorProbes> kit, int threads, int usable_cores)
@@ -76,15 +83,34 @@ public:
     }
 
     Lap run(const kernels::ProbeCall& call, Region& input, Region& output) override {
+        auto& from = static_cast<ThreadRegion&>(input);
+        auto& to = static_cast<ThreadRegion&>(output);
+        // Cores differ in speed, by design or because a neighbour shares them. Fast ones go on with slices of
+        // the same work, or the peak would be that of the slowest core times their number.
+        constexpr std::int64_t slices = 32;
+        kernels::ProbeCall slice = call;
+        slice.rounds = call.rounds / slices;
+        std::optional<ThreadRegion> unchecked;
+        if (threads_ > 1 && slice.rounds > 0 && works_in_registers(call.kernel)) {
+            unchecked.emplace(crew_, threads_, std::ssize(to.contents(0)));
+        }
+        std::atomic<int> working = threads_;
+        std::atomic<std::int64_t> more_rounds = 0;
         std::atomic<double> clock_mhz = 0;
-        const double seconds = time_together(
-            crew_, threads_,
-            [&](std::size_t lane) {
-                kit_->run(call, static_cast<ThreadRegion&>(input).data(lane),
-                          static_cast<ThreadRegion&>(output).data(lane));
-            },
-            [&](std::size_t /*lane*/) { clock_mhz += kit_->clock_mhz().value_or(0) / threads_; });
-        return {seconds, clock_mhz > 0 ? std::optional(clock_mhz.load()) : std::nullopt};
+        const auto job = [&](std::size_t lane) {
+            kit_->run(call, from.data(lane), to.data(lane));
+            --working;
+        };
+        const auto after = [&](std::size_t lane) {
+            while (unchecked && working > 0) {
+                kit_->run(slice, from.data(lane), unchecked->data(lane));
+                more_rounds += working > 0 ? slice.rounds : 0;
+            }
+            clock_mhz += kit_->clock_mhz().value_or(0) / threads_;
+        };
+        const double seconds = time_together(crew_, threads_, job, after);
+        return {seconds, clock_mhz > 0 ? std::optional(clock_mhz.load()) : std::nullopt,
+                static_cast<double>(more_rounds) / static_cast<double>(call.rounds * threads_)};
     }
 
 private:

@@ -25,6 +25,8 @@ public:
 struct Lap {
     double seconds = 0;
     std::optional<double> clock_mhz;
+    /// What fast lanes did while they waited for the slowest, as a fraction of the work that was asked for.
+    double surplus = 0;
 };
 
 /// Runs probe kernels by the wall clock: on an accelerator, which is one lane, or on threads of the CPU, each

@@ -36,7 +36,7 @@ public:
         do {
             const Lap lap = checked_lap(exercise_, rounds_);
             busy_s += lap.seconds;
-            rounds += static_cast<double>(rounds_);
+            rounds += static_cast<double>(rounds_) * (1 + lap.surplus);
             clock_mhz = lap.clock_mhz;
         } while (execute::now_s() - start_s_ < time_s);
         Moment moment{execute::now_s() - start_s_, exercise_.work * rounds / busy_s / 1e9, target_.meter()};

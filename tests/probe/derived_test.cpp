@@ -89,6 +89,35 @@ private slots:
         QVERIFY(std::ranges::min(series.values) > 0.95);
     }
 
+    void fast_cores_work_on_until_the_slowest_ends() {
+        // The first call lasts until the other lane has done its own and three slices, and begun a fourth.
+        struct UnevenCores final : kernels::ProcessorProbes {
+            std::vector<kernels::ProbeVariant> variants(kernels::ProbeKernel /*kernel*/) override {
+                return {};
+            }
+            kernels::ProbeTheory theory() override { return {}; }
+            void run(const kernels::ProbeCall& call, const std::byte* /*input*/,
+                     std::byte* output) const override {
+                *output = static_cast<std::byte>(call.rounds);
+                const int index = calls++;
+                while ((index == 0 && calls < 6) || (index == 5 && !has_ended)) {
+                    std::this_thread::yield();
+                }
+            }
+            std::optional<double> clock_mhz() const override {
+                has_ended = true;
+                return std::nullopt;
+            }
+            mutable std::atomic<int> calls = 0;
+            mutable std::atomic<bool> has_ended = false;
+        };
+        const auto rig = probe::make_thread_rig(std::make_shared<UnevenCores>(), 2, 0);
+        const auto output = rig->allocate(1);
+        const probe::Lap lap = rig->run({.rounds = 64}, *rig->allocate(1), *output);
+        QCOMPARE(lap.surplus, 3.0 * 2 / (2 * 64));
+        QVERIFY(output->contents(0)[0] == std::byte{64} && output->contents(1)[0] == std::byte{64});
+    }
+
     void package_power_survives_the_counter_wrapping() {
         const QTemporaryDir folder;
         const std::filesystem::path root = folder.path().toStdString();

@@ -3,6 +3,8 @@
 #include "tests/probe/survey.hpp"
 #include "tests/support/suite.hpp"
 
+#include <QRegularExpression>
+
 #include <cmath>
 
 using namespace splitpoint;
@@ -30,7 +32,8 @@ private slots:
             const std::string text = result.name + ": " + result.message;
             // A busy machine may hide the end of a cache.
             if (result.status == PointStatus::skipped &&
-                (result.name.ends_with("_size") || device_.info.unsupported.contains(Precision::f64))) {
+                (QString::fromStdString(result.name).contains(QRegularExpression("^l._(size|latency)$")) ||
+                 device_.info.unsupported.contains(Precision::f64))) {
                 continue;
             }
             QVERIFY2(result.status == PointStatus::ok, text.c_str());
