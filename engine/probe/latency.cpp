@@ -89,16 +89,18 @@ void send_caches(Target& target, const WorkingSets& sets, const Sweep& sweep) {
         const CacheSpot& spot = sets.caches[index];
         const ProbeResult& own = sweep.caches[index];
         const ProbeResult& next = index + 1 < sets.caches.size() ? sweep.caches[index + 1] : sweep.memory;
+        if (&next == &sweep.memory &&
+            last_cache_is_lost(sets, own.value.value_or(0), next.value.value_or(0))) {
+            target.send(names::cache_latency(spot.level),
+                        {.status = PointStatus::skipped,
+                         .message = "loads that should fit it are as slow as memory"});
+        } else {
+            target.send(names::cache_latency(spot.level), with_cycles(target, own));
+        }
+
         held_bytes += static_cast<double>(spot.capacity_bytes);
         ProbeResult size{.value = size_in_effect(sweep.memory.curves.at(0), own.value.value_or(0),
                                                  next.value.value_or(0), held_bytes)};
-        // Other programs and virtual machines may leave nothing of a shared cache.
-        const bool is_memory = !size.value && &next == &sweep.memory;
-        target.send(names::cache_latency(spot.level),
-                    is_memory
-                        ? ProbeResult{.status = PointStatus::skipped,
-                                      .message = "loads that should fit this level are as slow as memory"}
-                        : with_cycles(target, own));
         if (!size.value) {
             size = {.status = PointStatus::skipped, .message = "the latency shows no step after this level"};
         }

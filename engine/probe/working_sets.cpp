@@ -10,6 +10,7 @@ namespace splitpoint::probe {
 namespace {
 
 constexpr std::int64_t mebibyte = 1 << 20;
+constexpr double least_step = 1.3; ///< Between the latencies of two levels.
 
 /// Two sizes to each doubling, as far as caches usually reach.
 std::vector<std::int64_t> sizes_up_to(std::int64_t granule, std::int64_t largest) {
@@ -75,7 +76,7 @@ WorkingSets gpu_working_sets(std::int64_t l2_bytes, std::int64_t room_bytes) {
 
 std::optional<double> size_in_effect(const ProbeCurve& latency, double own_ns, double next_ns,
                                      double most_bytes) {
-    if (next_ns < 1.3 * own_ns) {
+    if (next_ns < least_step * own_ns) {
         return std::nullopt;
     }
     const double limit_ns = std::min(std::sqrt(own_ns * next_ns), 1.5 * own_ns);
@@ -87,6 +88,11 @@ std::optional<double> size_in_effect(const ProbeCurve& latency, double own_ns, d
         }
     }
     return bytes;
+}
+
+bool last_cache_is_lost(const WorkingSets& sets, double own_ns, double memory_ns) {
+    const bool reaches_memory = sets.bytes.back() > sets.caches.back().capacity_bytes;
+    return reaches_memory && memory_ns < least_step * own_ns;
 }
 
 } // namespace splitpoint::probe

@@ -29,4 +29,7 @@ WorkingSets gpu_working_sets(std::int64_t l2_bytes, std::int64_t room_bytes);
 std::optional<double> size_in_effect(const ProbeCurve& latency, double own_ns, double next_ns,
                                      double most_bytes);
 
+/// Whether the last cache answers no sooner than memory, as when other programs or virtual machines fill it.
+bool last_cache_is_lost(const WorkingSets& sets, double own_ns, double memory_ns);
+
 } // namespace splitpoint::probe

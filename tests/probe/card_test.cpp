@@ -44,7 +44,7 @@ private slots:
         QCOMPARE(qRound(theory("both_pageable")), 126);
         QCOMPARE(survey["clock"].value, 1980);
         QCOMPARE(survey["power"].value, 650);
-        QCOMPARE(survey["l2_latency"].clock_mhz, 1980);
+        QCOMPARE(survey["l1_latency"].clock_mhz, 1980);
         QCOMPARE(survey["launch_latency"].clock_mhz, std::nullopt);
         QCOMPARE(survey["divergence"].curves.at(0).steps.front(), (ProbeStep{1, 1}));
         QCOMPARE(survey["sustained_f32"].status, PointStatus::skipped);

@@ -73,6 +73,13 @@ private slots:
         QCOMPARE(probe::size_in_effect(latency, 3.5, 4, 0), std::nullopt);
     }
 
+    void a_cache_as_slow_as_memory_has_no_latency() {
+        const probe::WorkingSets sets{{8 * mib, 512 * mib}, {{3, 105 * mib, 8 * mib}}};
+        QVERIFY(probe::last_cache_is_lost(sets, 301, 324));
+        QVERIFY(!probe::last_cache_is_lost(sets, 35, 140));
+        QVERIFY(!probe::last_cache_is_lost({{8 * mib, 64 * mib}, sets.caches}, 35, 36));
+    }
+
     void rounds_chosen_during_a_disturbance_are_chosen_again() {
         // A round takes 1 µs and a lap 100 µs more, but the first two laps are held up.
         int laps = 0;
