@@ -1,5 +1,6 @@
 #include "app/cli/command.hpp"
 #include "app/cli/plan_from.hpp"
+#include "app/cli/table.hpp"
 #include "app/cli/whatif_reports.hpp"
 #include "app/session/evidence.hpp"
 #include "engine/plan/format.hpp"
@@ -12,6 +13,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace splitpoint::cli {
 namespace {
@@ -75,6 +77,23 @@ Answer rank_command(Call& call) {
                         : ranking_report(problem, ranking, criterion)};
 }
 
+/// A price under a name that no device has would otherwise be passed over in silence.
+void tell_if_unmeasured(const db::Store& store, const whatif::Card& card) {
+    std::set<std::string> names;
+    for (const db::RunSummary& run : predictable_runs(store)) {
+        names.insert(run.device_names.begin(), run.device_names.end());
+    }
+    const auto is_it = [&](const std::string& name) { return whatif::card_named({card}, name) != nullptr; };
+    if (std::ranges::none_of(names, is_it)) {
+        std::vector<std::string> quoted;
+        std::ranges::transform(names, std::back_inserter(quoted), in_quotes);
+        tell(fmt::format(
+            "No measured device is named {}, so this card counts only once one is, or with a data "
+            "sheet.{}",
+            in_quotes(card.name), quoted.empty() ? "" : " Measured: " + joined(quoted) + "."));
+    }
+}
+
 Answer card_command(Call& call) {
     const whatif::CardFile file(call.store().path());
     std::vector<whatif::Card> cards = file.read();
@@ -95,11 +114,14 @@ Answer card_command(Call& call) {
             known != nullptr && !call.has("--remove") ? *known : whatif::Card{call.text("NAME")};
         for (const whatif::CardField& field : whatif::card_fields()) {
             if (is_given(field)) {
-                field.set(card, call.text("--" + field.key));
+                field.enter(card, call.text("--" + field.key));
             }
         }
         if (edits || call.has("--remove")) {
             file.put(card);
+        }
+        if (edits && !card.has_data_sheet()) {
+            tell_if_unmeasured(call.store(), card);
         }
         cards = call.has("--remove") ? file.read() : std::vector{card};
     } else if (cards.empty() && !call.json()) {

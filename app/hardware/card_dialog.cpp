@@ -28,11 +28,12 @@ public:
         setMinimumWidth(440);
         problem_->setObjectName("card-problem");
         auto* rows = new QFormLayout(this);
-        rows->addRow(views::text_label(is_sheet ? "Type the figures as the maker states them. A name, the "
-                                                  "memory, the link and one peak are needed."
-                                                : "The price may be in any currency, the same for all "
-                                                  "devices. The power is used only where no "
-                                                  "energy was metered.",
+        rows->addRow(views::text_label(is_sheet
+                                           ? "Type the maker's figures, halving any that is quoted with "
+                                             "sparsity. A name, the memory, the link and one peak are needed."
+                                           : "The price may be in any currency, the same for all "
+                                             "devices. The power is used only where no "
+                                             "energy was metered.",
                                        "muted"));
         name_ = add_row(*rows, "name", "Name", card_.name, "RTX 4090");
         name_->setEnabled(is_sheet);
@@ -80,7 +81,7 @@ private:
         card.name = form_ == CardForm::data_sheet ? name_->text().trimmed().toStdString() : card_.name;
         for (const auto& [field, edit] : edits_) {
             try {
-                field->set(card, edit->text().toStdString());
+                field->enter(card, edit->text().toStdString());
             } catch (const InputError&) {
                 edit->setFocus();
                 throw;

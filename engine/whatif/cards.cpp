@@ -25,6 +25,7 @@ CardField number_field(CardField field, double Card::*member, double unit, const
     field.set = [=, what = "the " + lower_case(field.label)](Card& card, std::string_view text) {
         card.*member = trimmed(text).empty() ? 0 : parse(text, what);
     };
+    field.counts_thousands = true;
     return field;
 }
 
@@ -33,7 +34,7 @@ CardField rate_field(Precision precision, const char* example) {
     return {name,
             name + " peak",
             example,
-            "The dense " + name + " peak, with matrix units where the card has them",
+            "The " + name + " peak, with matrix units where the card has them, but without sparsity",
             [=](const Card& card) {
                 const auto rate = card.peak_gflops.find(precision);
                 return rate == card.peak_gflops.end() ? ""
@@ -54,7 +55,13 @@ CardField memory_field() {
             "Memory",
             "24GiB",
             "The card's memory",
-            [](const Card& card) { return card.memory_bytes > 0 ? spell_bytes(card.memory_bytes) : ""; },
+            [](const Card& card) -> std::string {
+                const std::int64_t bytes = card.memory_bytes;
+                if (bytes % (1 << 20) != 0 && bytes % 1'000'000 == 0) {
+                    return fmt::format("{:.12g}GB", bytes / 1e9);
+                }
+                return bytes > 0 ? spell_bytes(bytes) : "";
+            },
             [](Card& card, std::string_view text) {
                 const std::int64_t bytes = trimmed(text).empty() ? 0 : parse_bytes(text);
                 if (!trimmed(text).empty() && bytes < 1 << 20) {
@@ -79,6 +86,16 @@ CardField link_field() {
 }
 
 } // namespace
+
+void CardField::enter(Card& card, std::string_view text) const {
+    if (counts_thousands && text != get(card) && may_count_thousands(text)) {
+        throw InputError(
+            fmt::format("the {} {} reads in two ways; leave out the point if it marks thousands, "
+                        "or else add a fourth decimal",
+                        lower_case(label), in_quotes(text)));
+    }
+    set(card, text);
+}
 
 const std::vector<CardField>& card_fields() {
     static const std::vector<CardField> fields{
@@ -112,7 +129,7 @@ void validate(const Card& card) {
 }
 
 const Card* card_named(const std::vector<Card>& cards, std::string_view name) {
-    const auto key = [](std::string_view text) { return lower_case(trimmed(text)); };
+    const auto key = [](std::string_view text) { return lower_case(trimmed(with_plain_blanks(text))); };
     const auto found = std::ranges::find(cards, key(name), [&](const Card& card) { return key(card.name); });
     return found == cards.end() ? nullptr : &*found;
 }

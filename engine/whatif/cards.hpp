@@ -34,6 +34,10 @@ struct CardField {
     std::function<std::string(const Card&)> get;
     /// Empty text clears the figure. Throws InputError.
     std::function<void(Card&, std::string_view)> set;
+    bool counts_thousands = false; ///< Its usual values run to four digits or more.
+
+    /// As `set`, for what a person has just typed: a number that reads in two ways is refused.
+    void enter(Card& card, std::string_view text) const;
 };
 
 const std::vector<CardField>& card_fields();
@@ -41,7 +45,7 @@ const std::vector<CardField>& card_fields();
 /// Throws InputError for a card without a name, or a data sheet without its memory or link.
 void validate(const Card& card);
 
-/// Letter case is ignored. Null if there is none.
+/// Letter case and the kind of blanks are ignored. Null if there is none.
 const Card* card_named(const std::vector<Card>& cards, std::string_view name);
 
 /// The cards of one database of runs, kept in a file beside it. Every call reads that file anew, so the
@@ -54,6 +58,7 @@ public:
     [[nodiscard]] std::vector<Card> read() const;
 
     /// Adds the card, or replaces the one of its name. One that says nothing but its name is removed.
+    /// Whatever else was written into the file stays.
     void put(const Card& card) const;
 
 private:

@@ -1,10 +1,17 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 /// Reads the figures of data sheets. Each function throws InputError, in which `what` names the figure.
 namespace splitpoint::whatif {
+
+/// Text copied from a web page has no-break spaces.
+std::string with_plain_blanks(std::string_view text);
+
+/// Whether the number could as well count thousands, as `1.600` and `1.008 GB/s` do in much of Europe.
+bool may_count_thousands(std::string_view text);
 
 /// `82.6` (TFLOP/s, as data sheets count), `82.6 TFLOPS` or `530 GFLOP/s`, in GFLOP/s.
 double parse_gflops(std::string_view text, std::string_view what);

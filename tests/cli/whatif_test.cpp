@@ -47,6 +47,9 @@ private slots:
         QCOMPARE(cpu["basis"], "measured");
         EXPECT_EXIT(0, priced,
                     terminal_.type(QString("card \"%1\" --price 0.001").arg(cpu["name"].toString())));
+        QVERIFY(!priced.err.contains("No measured device"));
+        QVERIFY(terminal_.type("card Typo --price 5").err.contains(cpu["name"].toString().left(20).toUtf8()));
+        EXPECT_EXIT(0, forgotten, terminal_.type("card Typo --remove"));
         EXPECT_EXIT(0, valued, terminal_.type("rank --by value --json"));
         QCOMPARE(valued.json()["devices"][0]["device"], "cpu");
         QCOMPARE(valued.json()["devices"][1]["basis"], "data-sheet");
@@ -86,7 +89,9 @@ private slots:
         QTest::newRow("whatif 1 --sizes 1:9000") << "at most 200";
         QTest::newRow("rank --by colour") << "time, energy, value";
         QTest::newRow("card New --f32 10") << "memory and its link";
-        QTest::newRow("card Big --price 1,600") << "without a currency";
+        QTest::newRow("card Big --price 1,600") << "no comma";
+        QTest::newRow("card Big --price $1600") << "without a currency";
+        QTest::newRow("card Big --price 28.000") << "two ways";
     }
 
     void bad_input_gets_one_line() {

@@ -1,4 +1,5 @@
 #include "engine/figures/comparison.hpp"
+#include "engine/figures/figures.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/import/import.hpp"
 #include "tests/support/refusal.hpp"

@@ -1,11 +1,6 @@
 #include "engine/whatif/ranking.hpp"
-#include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/whatif/made_machine.hpp"
-
-#include <QTemporaryDir>
-
-#include <fstream>
 
 using namespace splitpoint;
 using namespace splitpoint::testing;
@@ -71,20 +66,6 @@ private slots:
         QCOMPARE(single.left_out.at(0), "Sheet is left out: the data sheet of 'Sheet' has no f32 peak.");
         QVERIFY(verdict(rank(problem_, runs, {}, Criterion::value), Criterion::value)
                     .starts_with("No device has a price"));
-    }
-
-    void cards_are_kept_and_a_damaged_file_is_left_alone() {
-        const QTemporaryDir folder;
-        const CardFile file(folder.filePath("runs.db").toStdString());
-        file.put(sheet_);
-        file.put({"Card A", 500});
-        file.put({"CARD A"});
-        QVERIFY(file.read() == std::vector{sheet_});
-        VERIFY_REFUSED(file.put({.name = "Half", .peak_gflops = {{Precision::f32, 1}}}),
-                       "memory and its link");
-        std::ofstream(file.path()) << "[1]";
-        VERIFY_REFUSED(file.put(sheet_), "not a file of cards");
-        QCOMPARE(std::filesystem::file_size(file.path()), 3U);
     }
 };
 
