@@ -108,6 +108,26 @@ std::optional<CardTime> product_time(const Task& task, const CardCost& cost, dou
     return serial.seconds <= strips.seconds ? serial : strips;
 }
 
+/// What a card uploads for its fraction. Nothing if not even the smallest piece fits.
+std::optional<double> uploaded_bytes(const Task& task, double memory_bytes, double fraction) {
+    const double once = fraction * task.input_bytes;
+    const auto element = static_cast<double>(element_bytes(task.precision));
+    if (task.overflow == Overflow::passes) {
+        // A pass needs a block column beside two panels, and blocks are a sixteenth of the order up to 512.
+        const auto order = static_cast<double>(task.shape.m);
+        if (memory_bytes < 3 * std::min(order / 16, 512.0) * order * element) {
+            return std::nullopt;
+        }
+        return once * std::max(1.0, fraction * order * order * element / memory_bytes);
+    }
+    if (task.overflow == Overflow::tiles && fraction * task.bytes() > memory_bytes) {
+        // With both buffers of each operand and their permuted copies, about eight tiles are held.
+        const double side = std::sqrt(memory_bytes / element / 8);
+        return std::max(once, fraction * task.flops / side * element);
+    }
+    return once;
+}
+
 std::optional<CardTime> pipeline_time(const Task& task, const CardCost& cost, double fraction) {
     // Only the first and the last piece have nothing to overlap with.
     constexpr double pieces = 16;
@@ -117,12 +137,16 @@ std::optional<CardTime> pipeline_time(const Task& task, const CardCost& cost, do
                    ? std::nullopt
                    : std::optional(CardTime{cost.fixed_s + computing_s, computing_s});
     }
-    const double up_s = fraction * task.input_bytes / cost.upload_bytes_per_s;
+    const std::optional<double> uploaded = uploaded_bytes(task, cost.memory_bytes, fraction);
+    if (!uploaded) {
+        return std::nullopt;
+    }
+    const double up_s = *uploaded / cost.upload_bytes_per_s;
     const double down_s = fraction * task.output_bytes / cost.download_bytes_per_s;
     const double link_s = std::max(up_s, down_s) + std::min(up_s, down_s) * (1 / cost.duplex - 1);
     const double longest_s = std::max(computing_s, link_s);
     return CardTime{cost.fixed_s + longest_s + (computing_s + up_s + down_s - longest_s) / pieces,
-                    computing_s, link_s};
+                    computing_s, link_s, *uploaded > fraction * task.input_bytes};
 }
 
 /// A threaded BLAS packs its operands and synchronises as if its piece were this much wider and higher.
@@ -137,7 +161,13 @@ Task::Task(const Plan& plan, const Shape& size)
     : shape(size), resident(plan.memory == MemoryMode::resident), precision(plan.precision),
       is_product(plan.workload == "gemm"), transpose_a(plan.transpose_a), transpose_b(plan.transpose_b),
       beta(plan.beta) {
-    const Demand demand = kind_of(plan).demand(plan, size);
+    const WorkloadKind& kind = kind_of(plan);
+    if (kind.default_block != nullptr) {
+        overflow = Overflow::passes;
+    } else if (takes_option(kind, "expression")) {
+        overflow = Overflow::tiles;
+    }
+    const Demand demand = kind.demand(plan, size);
     flops = demand.flops;
     input_bytes = demand.input_bytes;
     output_bytes = demand.output_bytes;

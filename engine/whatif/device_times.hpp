@@ -7,6 +7,13 @@
 /// How long one device takes for its part of a problem, from its rates alone.
 namespace splitpoint::whatif {
 
+/// How work other than GEMM goes through a memory that is too small for it.
+enum class Overflow {
+    streams, ///< In independent pieces, at no cost.
+    tiles,   ///< Of a contraction's result, each of which reads its operands again.
+    passes,  ///< Over a factorization's columns, each of which reads the earlier ones again.
+};
+
 /// One size of a plan's workload.
 struct Task {
     /// Throws InputError for an unknown workload.
@@ -24,6 +31,7 @@ struct Task {
     Precision precision = Precision::f64;
     /// GEMM has schedules that can be simulated. Other work is taken for a pipeline of even pieces.
     bool is_product = false;
+    Overflow overflow = Overflow::streams;
     bool transpose_a = false;
     bool transpose_b = false;
     double beta = 0;

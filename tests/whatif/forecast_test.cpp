@@ -68,6 +68,34 @@ private slots:
         QVERIFY(!seconds_at(forecast(machine_of(resident), {.memory_bytes = 16 << 20}, size_), 1));
     }
 
+    /// The bytes are those that the engine uploads in f64 under a cap of 4 MiB.
+    void other_work_beyond_the_memory_uploads_again_data() {
+        QTest::addColumn<int>("size");
+        QTest::addColumn<double>("bytes");
+        QTest::newRow("cholesky") << 1024 << 8585216.0;
+        QTest::newRow("lu") << 1024 << 22020096.0;
+        QTest::newRow("contraction") << 32 << 67108864.0;
+    }
+
+    void other_work_beyond_the_memory_uploads_again() {
+        QFETCH(int, size);
+        QFETCH(double, bytes);
+        Plan asked{.workload = QTest::currentDataTag()};
+        if (asked.workload == "contraction") {
+            asked.expression = "abcd,cdef->abef";
+        }
+        const Plan plan = problem_like(asked, {{size, size, size}});
+        const auto time_with = [&](std::int64_t memory_bytes) {
+            const CardCost cost{.gflops = 1e3,
+                                .upload_bytes_per_s = 1,
+                                .download_bytes_per_s = 1e9,
+                                .memory_bytes = memory_bytes};
+            return card_time({plan, plan.sizes[0]}, cost, 1, 1).value_or(CardTime{});
+        };
+        QVERIFY(time_with(4 << 20).out_of_core && !time_with(1 << 30).out_of_core);
+        VERIFY_NEAR(time_with(4 << 20).transferring_s, bytes, 0.25);
+    }
+
     void small_blocks_slow_a_gpu_but_not_the_cpus_own_cores() {
         const Task task({}, size_);
         const auto slowdown = [&](bool wastes_tiles) {
