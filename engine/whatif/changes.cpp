@@ -71,8 +71,9 @@ std::optional<CardCost> cost_of(const Machine& machine, const Changes& changes, 
     cost.gflops *= changes.rate_factor;
     cost.memory_bytes = changes.memory_bytes.value_or(cost.memory_bytes);
     for (const auto way : {&CardCost::upload_bytes_per_s, &CardCost::download_bytes_per_s}) {
-        if (changes.card && stored && machine.plan.memory == MemoryMode::pageable) {
-            cost.*way = std::min(cost.*way, *stored.*way); // The host's staging is the limit.
+        if (stored && machine.plan.memory == MemoryMode::pageable) {
+            // The host's copying is the limit, and all cards share it.
+            cost.*way = std::min(cost.*way, *stored.*way / changes.cards);
         }
         cost.*way *= changes.link_factor;
         if (const double host = machine.cpu_capacity.memory_bytes_per_s; host > 0 && changes.cards > 1) {
@@ -129,6 +130,12 @@ std::vector<std::string> assumptions(const Machine& machine, const Changes& chan
         }
     };
     const bool on_cpu_cores = !changes.card && machine.card && machine.card->shares_cpu_cores;
+    const bool staged = machine.plan.memory == MemoryMode::pageable;
+    const auto others =
+        std::ssize(machine.plan.devices) - std::ranges::count(machine.plan.devices, "cpu") - 1;
+    note(others > 0 && machine.card,
+         fmt::format("Run {} used {} accelerators. The stored machine here has only {}.", machine.run,
+                     others + 1, machine.card ? printable(machine.card->id) : ""));
     note(!machine.doubts.empty(),
          fmt::format("Run {} was disturbed ({}), and so is every prediction from it.", machine.run,
                      analysis::listed(machine.doubts)));
@@ -149,12 +156,15 @@ std::vector<std::string> assumptions(const Machine& machine, const Changes& chan
          is_memory_bound(task)
              ? "Without probes of this CPU, bandwidth is taken to grow as the root of the cores."
              : "Without probes of this CPU, every core is taken to be as fast as the first.");
-    note(changes.cards > 1 && !on_cpu_cores,
+    note(changes.cards > 1 && !on_cpu_cores && !staged,
          machine.cpu_capacity.memory_bytes_per_s > 0
              ? "Each GPU has a link of its own, and all draw on the host's probed memory bandwidth."
              : "Each GPU has a link of its own. Without probes, the host's memory is taken to keep up.");
-    note(machine.plan.memory == MemoryMode::pageable && (changes.card || changes.link_factor > 1),
-         "The operands are pageable, so the host's copying may limit before any link does.");
+    note(staged && (changes.card || changes.link_factor != 1 || changes.cards > 1),
+         machine.card
+             ? "The operands are pageable, so the host's copying is taken for the limit: all GPUs share "
+               "its rate, and a better slot alone adds nothing."
+             : "The operands are pageable, so the host's copying may limit before any link does.");
     return notes;
 }
 

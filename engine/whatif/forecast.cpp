@@ -157,7 +157,7 @@ Forecast forecast(const Machine& machine, const Changes& changes, const Shape& s
     const Pace card = card_pace(machine, effective(machine, changes), task);
     const double crowding = is_on_cpu_cores(machine, changes) ? machine.crowding(cores) : 1;
 
-    Forecast result{.shape = shape, .card_alone = card_alone(machine, changes, task)};
+    Forecast result{.shape = shape, .card_alone = card_alone(machine, changes, task), .cards = changes.cards};
     for (const int step : thousandths()) {
         const double share = step / 1000.0;
         const double cpu_s = step < 1000 ? cpu(1 - share) : 0;
@@ -207,13 +207,14 @@ std::string reason(const Forecast& forecast) {
     if (const auto& alone = forecast.card_alone; alone && alone->seconds > 0) {
         const double busy = std::max(alone->computing_s, alone->transferring_s) / alone->seconds;
         text = fmt::format(
-            "Alone, {}the GPU takes {}{}",
+            "Alone, {}the {} {}{}",
             forecast.cpu_alone_s ? "the CPU takes " + format_seconds(*forecast.cpu_alone_s) + " and " : "",
-            format_seconds(alone->seconds), alone->out_of_core ? ", out of core" : "");
+            forecast.cards > 1 ? "GPUs take" : "GPU takes", format_seconds(alone->seconds),
+            alone->out_of_core ? ", out of core" : "");
         text += busy < 0.4
                     ? ", limited by latencies."
                     : fmt::format(", limited by {} ({:.0f}% busy).",
-                                  alone->transferring_s > alone->computing_s ? "its link" : "computing",
+                                  alone->transferring_s > alone->computing_s ? "the link" : "computing",
                                   100 * std::min(busy, 1.0));
     }
     if (forecast.scaled_from) {

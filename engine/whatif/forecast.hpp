@@ -11,7 +11,8 @@ struct Forecast {
     /// A split only if it gains over both single devices. Absent if nothing fits.
     std::optional<Prediction> best;
     std::optional<double> cpu_alone_s;
-    std::optional<CardTime> card_alone;
+    std::optional<CardTime> card_alone; ///< Of all cards together.
+    int cards = 1;
     std::optional<Shape> scaled_from; ///< The measured size that it rests on, if that is another.
 };
 

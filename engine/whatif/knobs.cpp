@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace splitpoint::whatif {
 namespace {
 
@@ -54,7 +56,12 @@ void set_link(const Machine& machine, Changes& changes, std::string_view text) {
         throw InputError(
             fmt::format("run {} kept its operands on the GPU, so no link is in its times", machine.run));
     }
-    if (const auto nominal = pcie_bytes_per_s(text)) {
+    const auto nominal = pcie_bytes_per_s(text);
+    if (nominal && machine.card && machine.plan.memory == MemoryMode::pageable) {
+        // The host's copying sets the pace until the link is slower still.
+        const double host = unchanged_cost(machine, {}).upload_bytes_per_s;
+        changes.link_factor = checked_factor(std::min(host, link_efficiency * *nominal) / reached, what);
+    } else if (nominal) {
         // A named link is as well used as the present one, if that has a name too.
         const auto present = pcie_bytes_per_s(changes.card ? changes.card->link : machine.card->link);
         changes.link_factor = checked_factor(*nominal / present.value_or(reached / link_efficiency), what);

@@ -55,8 +55,24 @@ private slots:
         const Forecast slow = forecast(machine_, {.link_factor = 0.01}, size_);
         const double upload_s = 2 * 8.0 * 4096 * 4096 / 0.5e9;
         QVERIFY(seconds_at(slow, 1) > 0.9 * upload_s && seconds_at(slow, 1) < 1.6 * upload_s);
-        QVERIFY(reason(slow).find("limited by its link") != std::string::npos);
+        QVERIFY(reason(slow).find("limited by the link") != std::string::npos);
         QVERIFY(reason(forecast(machine_, {}, size_)).find("limited by computing") != std::string::npos);
+    }
+
+    void pageable_copies_are_limited_by_the_host() {
+        Run run = made_sweep();
+        run.plan.memory = MemoryMode::pageable;
+        run.studies[0].model = Model{{{.gflops = 500}, {2000, 10e9, 10e9, 1e-5}}};
+        const Machine machine = machine_of(run);
+        const auto upload_with = [&](const std::string& key, const std::string& text) {
+            const Changes changes = parse_changes(
+                machine, {}, [&](const std::string& asked) { return asked == key ? text : ""; });
+            return cost_of(machine, changes, machine.anchors[0].task).value_or(CardCost{}).upload_bytes_per_s;
+        };
+        QCOMPARE(upload_with("link", "pcie4x16"), 10e9);
+        QCOMPARE(upload_with("link", "pcie6x16"), 10e9);
+        QCOMPARE(upload_with("link", "pcie3x4"), link_efficiency * 3.94e9);
+        QCOMPARE(upload_with("gpus", "2"), 5e9);
     }
 
     void little_memory_goes_out_of_core_or_does_not_fit() {
