@@ -112,7 +112,8 @@ std::string ranking_document(const Plan& problem, const whatif::Ranking& ranking
                     {"by", name_of(criterion)},
                     {"sentence", verdict(ranking, criterion)},
                     {"devices", array_of(ranking.contenders, contender_json)},
-                    {"left_out", ranking.left_out}});
+                    {"left_out", ranking.left_out},
+                    {"assumptions", ranking.assumptions}});
 }
 
 std::string cards_document(const std::vector<whatif::Card>& cards) {

@@ -3,9 +3,9 @@
 #include "app/cli/reports.hpp"
 #include "app/cli/table.hpp"
 #include "engine/analysis/wording.hpp"
-#include "engine/formats/columns.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/whatif/problem.hpp"
 
 #include <fmt/core.h>
 
@@ -57,10 +57,9 @@ std::string whatif_report(const whatif::Machine& machine, const whatif::Changes&
             answers.add({"", "", why});
         }
     }
-    const Plan& plan = machine.plan;
     const std::string title =
-        fmt::format("Predicted, not measured: the machine of run {} ({}, {}, {} memory), {}.", machine.run,
-                    formats::workload_text(plan), name_of(plan.precision), name_of(plan.memory),
+        fmt::format("Predicted, not measured: the machine of run {} ({}), {}.", machine.run,
+                    whatif::problem_text(machine.plan),
                     changes == whatif::Changes() ? "unchanged" : "with " + describe(changes));
     return joined({lines_of({title}) + figures.text("  "), curves ? curve_table(outlooks) : "",
                    answers.text(), lines_of(assumptions(machine, changes))},
@@ -76,12 +75,11 @@ std::string ranking_report(const Plan& problem, const whatif::Ranking& ranking, 
         cells.insert(cells.end(), texts.begin(), texts.end());
         table.add(cells);
     }
-    const std::string title = fmt::format(
-        "Each device alone: {}, {}, {} memory, {} once. ≈ marks what is predicted.",
-        formats::workload_text(problem), name_of(problem.precision), name_of(problem.memory),
-        problem.sizes.size() > 8 ? counted(problem.sizes.size(), "size") : spell_sizes(problem.sizes));
+    const std::string title = fmt::format("{}: each device does {} once, alone. ≈ marks what is predicted.",
+                                          whatif::problem_text(problem), whatif::sizes_text(problem.sizes));
     return joined({ranking.contenders.empty() ? "" : lines_of({title}), table.text(),
-                   lines_of({verdict(ranking, criterion)}) + lines_of(ranking.left_out)},
+                   lines_of({verdict(ranking, criterion)}) + lines_of(ranking.assumptions) +
+                       lines_of(ranking.left_out)},
                   "\n");
 }
 

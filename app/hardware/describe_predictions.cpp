@@ -1,8 +1,7 @@
 #include "app/hardware/describe.hpp"
 #include "app/plots/parts.hpp"
-#include "engine/formats/columns.hpp"
 #include "engine/plan/format.hpp"
-#include "engine/plan/names.hpp"
+#include "engine/whatif/problem.hpp"
 
 #include <QString>
 #include <fmt/core.h>
@@ -31,11 +30,6 @@ void add_forecast(plots::Chart& chart, const whatif::Forecast& forecast, const s
     }
 }
 
-std::string problem_line(const Plan& plan) {
-    return fmt::format("{}, {}, {} memory", printable(formats::workload_text(plan)), name_of(plan.precision),
-                       name_of(plan.memory));
-}
-
 } // namespace
 
 plots::Chart describe_forecast(const whatif::Machine& machine, const whatif::Changes& changes,
@@ -45,7 +39,7 @@ plots::Chart describe_forecast(const whatif::Machine& machine, const whatif::Cha
         .title = fmt::format("Predicted split at size {} — {}", format_shape(changed.shape),
                              is_changed ? "with " + describe(changes) : "unchanged"),
         .subtitle = fmt::format("{}, from the machine of run {}. Dotted curves are predicted, not measured.",
-                                problem_line(machine.plan), machine.run),
+                                whatif::problem_text(machine.plan), machine.run),
         .x = {.title = changes.cards > 1 ? "Share of the work on the GPUs" : "Share of the work on the GPU",
               .factor = 100,
               .suffix = "%",
@@ -91,8 +85,8 @@ plots::Chart describe_ranking(const Plan& problem, const whatif::Ranking& rankin
     const bool by_value = criterion == whatif::Criterion::value;
     plots::Chart chart{
         .title = fmt::format("Devices by {}; {} is better", name_of(criterion), by_value ? "more" : "less"),
-        .subtitle = fmt::format("{}; each device does {} once, alone.", problem_line(problem),
-                                problem.sizes.size() > 8 ? "every size" : spell_sizes(problem.sizes)),
+        .subtitle = fmt::format("{}; each device does {} once, alone.", whatif::problem_text(problem),
+                                whatif::sizes_text(problem.sizes)),
         .x = criterion == whatif::Criterion::time
                  ? plots::time_axis("Time", std::min(high, 1000 * low))
                  : plots::Axis{.title = by_value ? "GFLOP/s for one unit of money" : "Energy (J)"},

@@ -4,6 +4,7 @@
 #include "app/hardware/card_dialog.hpp"
 #include "app/hardware/describe.hpp"
 #include "app/hardware/parts.hpp"
+#include "app/models/table_model.hpp"
 #include "app/plots/chart_widget.hpp"
 #include "app/session/evidence.hpp"
 #include "app/views/widgets.hpp"
@@ -190,11 +191,12 @@ void RankingPanel::rank() {
         QStringList notes{
             "Each device does every size once, alone; ≈ marks what is predicted. Click a price to "
             "enter it. Untrusted and capped runs are left out."};
-        for (const std::string& sentence : ranking_.left_out) {
-            notes << QString::fromStdString(sentence);
+        for (const auto* sentences : {&ranking_.assumptions, &ranking_.left_out}) {
+            std::ranges::transform(*sentences, std::back_inserter(notes), QString::fromStdString);
         }
         verdict_->setText(QString::fromStdString(verdict(ranking_, criterion())));
-        notes_->setText(notes.mid(0, 6).join('\n'));
+        notes_->setText(notes.mid(0, 6).join('\n') + (notes.size() > 6 ? " …" : ""));
+        notes_->setToolTip(notes.size() > 6 ? models::plain_tip(notes.join('\n')) : QString());
         chart_->set_chart(describe_ranking(problem, ranking_, criterion()));
     } catch (const std::exception& error) {
         verdict_->setText(views::sentence(error.what()));

@@ -19,7 +19,7 @@ namespace {
 /// What an accelerator on the CPU's own cores may use without a cap.
 constexpr std::int64_t shared_device_bytes = 768 << 20;
 
-constexpr std::array disturbances{"noise", "drift", "throttling", "other-process"};
+constexpr std::array disturbances{"noise", "noisy", "drift", "throttling", "other-process"};
 
 /// Makes the anchors of one run. Positions count in the plan's devices, and are past their end for one that
 /// is missing.
@@ -219,6 +219,16 @@ double Machine::crowding(int threads) const {
     return 1.0 * (threads + cores) / std::max(threads, cores);
 }
 
+std::vector<std::string> doubts_of(const Run& run) {
+    std::vector<std::string> codes;
+    for (const Warning& warning : run.warnings) {
+        if (std::ranges::count(disturbances, warning.code) > 0) {
+            codes.push_back(warning.code);
+        }
+    }
+    return codes;
+}
+
 Machine machine_of(const Run& run, const Run* probed, const std::string& card) {
     check_is_evidence(run);
     Machine machine{.run = run.id, .plan = run.plan, .hardware = run.hardware.value_or(Hardware())};
@@ -231,11 +241,7 @@ Machine machine_of(const Run& run, const Run* probed, const std::string& card) {
     if (!card.empty() && !machine.card) {
         throw InputError(fmt::format("run {} used no accelerator {}", run.id, in_quotes(card)));
     }
-    for (const Warning& warning : run.warnings) {
-        if (std::ranges::count(disturbances, warning.code) > 0) {
-            machine.doubts.push_back(warning.code);
-        }
-    }
+    machine.doubts = doubts_of(run);
     const auto capacity = [&](const std::string& id) {
         return probed != nullptr && !probed->annotation.untrusted && is_same_device(run, *probed, id)
                    ? capacity_of(probed->probes, id, run.plan.precision)

@@ -31,9 +31,9 @@ struct Machine {
     Hardware hardware;
     std::optional<DeviceInfo> card;
     Capacity cpu_capacity;
-    int probed_threads = 0;          ///< That the CPU's capacity was probed on.
-    std::vector<std::string> doubts; ///< The codes of the run's warnings that its times were disturbed.
-    std::vector<Anchor> anchors;     ///< By rising work; never empty.
+    int probed_threads = 0; ///< That the CPU's capacity was probed on.
+    std::vector<std::string> doubts;
+    std::vector<Anchor> anchors; ///< By rising work; never empty.
 
     [[nodiscard]] bool has_cpu() const;
     [[nodiscard]] std::vector<Shape> sizes() const;
@@ -42,6 +42,9 @@ struct Machine {
     /// How much longer each device takes while both work: 1 unless the card is the CPU's own cores.
     [[nodiscard]] double crowding(int threads) const;
 };
+
+/// The codes of the run's warnings that its times were disturbed.
+std::vector<std::string> doubts_of(const Run& run);
 
 /// `probed` is a run of probes, or null; only what it says of the same devices is used. An empty `card` means
 /// the run's first accelerator. Throws InputError if the run is untrusted or tells too little.

@@ -1,6 +1,9 @@
 #include "engine/whatif/problem.hpp"
 
+#include "engine/analysis/wording.hpp"
+#include "engine/formats/columns.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
 #include "engine/plan/options.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/plan/workloads/kind.hpp"
@@ -41,6 +44,20 @@ Plan problem_like(const Plan& plan, std::vector<Shape> sizes) {
         }
     }
     return problem;
+}
+
+std::string problem_text(const Plan& plan) {
+    return fmt::format("{}, {}, {} memory", printable(formats::workload_text(plan)), name_of(plan.precision),
+                       name_of(plan.memory));
+}
+
+std::string sizes_text(const std::vector<Shape>& sizes) {
+    if (sizes.size() > 6) {
+        return fmt::format("{} sizes", sizes.size());
+    }
+    std::vector<std::string> texts(sizes.size());
+    std::ranges::transform(sizes, texts.begin(), format_shape);
+    return (sizes.size() == 1 ? "size " : "sizes ") + analysis::listed(texts);
 }
 
 } // namespace splitpoint::whatif

@@ -32,11 +32,14 @@ public:
     bool adopt(const Run& run, const std::string& id) {
         const bool same = id == info_.id && is_same_device(*runs_.front(), run, id);
         if (same) {
-            // A CPU is ranked with all the threads that it was ever given.
+            // A CPU is ranked with all the threads that it was ever given, but for those that fed GPUs.
             const auto weaker = std::ranges::find_if(runs_, [&](const Run* other) {
                 return id == "cpu" && other->plan.threads < run.plan.threads;
             });
             runs_.insert(weaker, &run);
+            const int most = runs_.front()->plan.threads;
+            std::erase_if(
+                runs_, [&](const Run* other) { return id == "cpu" && 4 * other->plan.threads < 3 * most; });
         }
         return same;
     }
@@ -71,10 +74,11 @@ private:
         if (fastest == nullptr || Task(run.plan, task.shape) != task) {
             return std::nullopt;
         }
-        const double seconds = analysis::measured(*fastest).median_s;
+        const Timing timing = analysis::measured(*fastest);
         const double joules =
             position < std::ssize(fastest->work) ? fastest->work[position].energy_j.value_or(0) : 0;
-        return Showing{{task.shape, seconds, Basis::measured, run.id}, joules / seconds};
+        return Showing{{task.shape, timing.median_s, Basis::measured, run.id, timing.interval_s},
+                       joules / timing.median_s};
     }
 
     Showing scaled(const Task& task) {
@@ -132,6 +136,11 @@ std::vector<Witnessed> witnessed_in(const Plan& problem, std::span<const Run> ru
     return devices;
 }
 
+/// GEMM runs near the arithmetic peak and streams near the bandwidth. Other work waits on its own results.
+bool nears_a_peak(const Plan& problem) {
+    return kind_of(problem).streams || Task(problem, problem.sizes.front()).is_product;
+}
+
 Showing showing_of(const Card& card, const Task& task) {
     const std::optional<CardTime> time = card_time(task, cost_of(card, task), 1, 1);
     if (!time) {
@@ -187,7 +196,7 @@ Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<C
     }
     for (const Card& card : cards) {
         if (card.has_data_sheet()) {
-            enter({.name = card.name}, [&](const Task& task) {
+            enter({.name = card.name, .is_best_case = !nears_a_peak(problem)}, [&](const Task& task) {
                 if (problem.memory == MemoryMode::pageable) {
                     throw InputError("pageable copies depend on a host, which a data sheet lacks");
                 }
@@ -199,6 +208,7 @@ Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<C
         const double figure = figure_of(contender, criterion).value_or(0);
         return std::tuple(figure == 0, criterion == Criterion::value ? -figure : figure, contender.seconds);
     });
+    ranking.assumptions = assumptions(ranking, runs, criterion);
     return ranking;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/plan/names.hpp"
+#include "engine/types/run.hpp"
 #include "engine/whatif/cards.hpp"
 
 #include <span>
@@ -27,7 +28,8 @@ struct SizeTime {
     Shape shape;
     double seconds = 0;
     Basis basis = Basis::measured;
-    RunId run = 0; ///< 0 for a data sheet.
+    RunId run = 0;                      ///< 0 for a data sheet.
+    std::optional<Interval> interval_s; ///< Of a measured time that has one.
 };
 
 /// One device that does every size once, alone.
@@ -39,6 +41,7 @@ struct Contender {
     std::vector<SizeTime> sizes;
     double seconds = 0;
     double gflops = 0;
+    bool is_best_case = false;      ///< A data sheet's peak, for work that comes nowhere near a peak.
     std::optional<double> energy_j; ///< Of the device alone, without its host.
     bool energy_metered = false;    ///< At every size; otherwise it is a power times a time.
     std::optional<double> price;
@@ -46,8 +49,9 @@ struct Contender {
 };
 
 struct Ranking {
-    std::vector<Contender> contenders; ///< The best first; last those that lack the figure.
-    std::vector<std::string> left_out; ///< A sentence for each device that could not be ranked.
+    std::vector<Contender> contenders;    ///< The best first; last those that lack the figure.
+    std::vector<std::string> left_out;    ///< A sentence for each device that could not be ranked.
+    std::vector<std::string> assumptions; ///< A sentence for each reason to doubt the order.
 };
 
 /// `problem` is a valid plan that gives the workload, precision, memory mode and sizes. Of `runs`, latest
@@ -55,6 +59,9 @@ struct Ranking {
 /// mode without a memory cap.
 Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<Card>& cards,
              Criterion criterion);
+
+/// Ranking::assumptions, from its contenders and the runs that they rest on.
+std::vector<std::string> assumptions(const Ranking& ranking, std::span<const Run> runs, Criterion criterion);
 
 /// "H100 is the fastest, 4.1x ahead of RTX 4090 (predicted)."; or what is missing to say so.
 std::string verdict(const Ranking& ranking, Criterion criterion);

@@ -2,6 +2,7 @@
 #include "engine/plan/format.hpp"
 #include "engine/plan/text.hpp"
 #include "engine/types/input_error.hpp"
+#include "engine/whatif/machine.hpp"
 #include "engine/whatif/ranking.hpp"
 
 #include <fmt/core.h>
@@ -24,6 +25,20 @@ std::string energy_text(double joules) {
         return three_digits(joules / 1e3) + " kJ";
     }
     return joules >= 1 ? three_digits(joules) + " J" : three_digits(joules * 1e3) + " mJ";
+}
+
+/// The lead that noise or a prediction's error could make.
+double doubtful_lead(const Contender& leader, const Contender& rival, Criterion criterion) {
+    const auto total_s = [](const Contender& contender, double Interval::*end) {
+        double seconds = 0;
+        for (const SizeTime& time : contender.sizes) {
+            seconds += time.interval_s ? *time.interval_s.*end : time.seconds;
+        }
+        return seconds;
+    };
+    return std::max(is_predicted(leader, criterion) || is_predicted(rival, criterion) ? 1.15 : 1.02,
+                    total_s(leader, &Interval::high) / leader.seconds * rival.seconds /
+                        total_s(rival, &Interval::low));
 }
 
 } // namespace
@@ -67,6 +82,35 @@ std::string title_of(const Contender& contender, const Ranking& ranking) {
                          : contender.name);
 }
 
+std::vector<std::string> assumptions(const Ranking& ranking, std::span<const Run> runs, Criterion criterion) {
+    const auto any = [&](const auto& test) { return std::ranges::any_of(ranking.contenders, test); };
+    std::vector<std::string> disturbed;
+    for (const Run& run : runs) {
+        const auto rests_on_it = [&](const Contender& each) {
+            return std::ranges::count(each.sizes, run.id, &SizeTime::run) > 0;
+        };
+        if (const auto doubts = doubts_of(run); !doubts.empty() && any(rests_on_it)) {
+            disturbed.push_back(fmt::format("run {} ({})", run.id, analysis::listed(doubts)));
+        }
+    }
+    std::vector<std::string> notes;
+    if (!disturbed.empty()) {
+        notes.push_back(fmt::format("Times were disturbed in {}.", analysis::listed(disturbed)));
+    }
+    if (any(&Contender::is_best_case)) {
+        notes.emplace_back(
+            "A data sheet's time is a best case: real cards stay well under their peak in this "
+            "workload.");
+    }
+    if (criterion == Criterion::energy &&
+        any([](const Contender& each) { return each.energy_j && !each.energy_metered; })) {
+        notes.emplace_back(
+            "A power that you enter counts for the whole time, though a card that waits for its "
+            "link draws far less.");
+    }
+    return notes;
+}
+
 std::string verdict(const Ranking& ranking, Criterion criterion) {
     const std::vector<Contender>& all = ranking.contenders;
     if (all.empty()) {
@@ -81,7 +125,12 @@ std::string verdict(const Ranking& ranking, Criterion criterion) {
     const auto title = [&](const Contender& contender) {
         return title_of(contender, ranking) + (is_predicted(contender, criterion) ? " (predicted)" : "");
     };
-    const auto second = all.size() > 1 ? figure_of(all[1], criterion) : std::nullopt;
+    // A host's equal cards are no rivals to each other, unless there is nothing else.
+    const auto other = std::ranges::find_if(all, [&](const Contender& each) {
+        return (each.name != all[0].name || each.host != all[0].host) && figure_of(each, criterion);
+    });
+    const Contender& rival = other != all.end() ? *other : all.back();
+    const auto second = all.size() > 1 ? figure_of(rival, criterion) : std::nullopt;
     const auto index = static_cast<std::size_t>(criterion);
     if (!second) {
         constexpr std::array lacks{"has no rival yet. Import another machine's run, or enter a data sheet",
@@ -90,13 +139,16 @@ std::string verdict(const Ranking& ranking, Criterion criterion) {
         return fmt::format("{} {}.", title(all.front()), lacks.at(index));
     }
     const double lead = std::max(*second / *best, *best / *second);
-    // A prediction cannot settle a small lead.
-    if (lead < (is_predicted(all[0], criterion) || is_predicted(all[1], criterion) ? 1.15 : 1.02)) {
-        return fmt::format("{} and {} lead, too close to tell apart.", title(all[0]), title(all[1]));
+    if (lead < doubtful_lead(all[0], rival, criterion)) {
+        return fmt::format("{} and {} lead, too close to tell apart.", title(all[0]), title(rival));
+    }
+    if (all[0].is_best_case && !rival.is_best_case) {
+        return fmt::format("{} may lead, but by at most {} over {}.", title(all[0]),
+                           analysis::factor_text(lead), title(rival));
     }
     constexpr std::array claims{"is the fastest", "uses the least energy", "gives the most for its price"};
     return fmt::format("{} {}, {} ahead of {}.", title(all[0]), claims.at(index), analysis::factor_text(lead),
-                       title(all[1]));
+                       title(rival));
 }
 
 } // namespace splitpoint::whatif

@@ -55,6 +55,34 @@ private slots:
         runs[0].plan.threads = 1;
         runs[0].points[0].timing = Timing{.median_s = 100};
         QCOMPARE(rank(problem_, runs, {}, Criterion::time).contenders.back().gflops, 500.0);
+        runs[0].points[0].setting.shape = {512, 512, 512};
+        QVERIFY(rank({.sizes = {{512, 512, 512}}}, runs, {}, Criterion::time).contenders.back().seconds < 1);
+    }
+
+    void a_lead_within_the_noise_is_no_lead() {
+        std::vector<Run> runs{made_sweep(), made_sweep("Card B", 2400)};
+        QVERIFY(verdict(rank(problem_, runs, {}, Criterion::time), Criterion::time).starts_with("Card B is"));
+        const double seconds = gemm_flops(problem_.sizes[0]) / 2400e9;
+        runs[1].id = 7;
+        runs[1].points.back().timing = Timing{seconds, Interval{0.9 * seconds, 1.3 * seconds}, 9};
+        runs[1].warnings = {{"noise"}};
+        const Ranking noisy = rank(problem_, runs, {}, Criterion::time);
+        QCOMPARE(verdict(noisy, Criterion::time), "Card B and Card A lead, too close to tell apart.");
+        QCOMPARE(noisy.assumptions.at(0), "Times were disturbed in run 7 (noise).");
+    }
+
+    void a_data_sheet_is_a_best_case_for_a_factorization() {
+        Run run = made_sweep("Card A", 400);
+        run.plan.workload = "lu";
+        const Plan problem{.workload = "lu", .sizes = {{4096, 0, 0}}};
+        for (Point& point : run.points) {
+            point.setting.shape = problem.sizes[0];
+        }
+        Card sheet = sheet_;
+        sheet.memory_bytes_per_s = 1e12;
+        const Ranking ranking = rank(problem, {&run, 1}, {sheet}, Criterion::time);
+        QVERIFY(verdict(ranking, Criterion::time).starts_with("Sheet (predicted) may lead, but by at most"));
+        QVERIFY(ranking.assumptions.at(0).starts_with("A data sheet's time is a best case"));
     }
 
     void what_cannot_be_known_is_said() {
