@@ -45,12 +45,6 @@ std::string probed_devices_text(const Run& run, const std::vector<std::string>& 
     return table.text("  ");
 }
 
-std::string group_title(std::string_view name) {
-    const auto groups = figures::groups();
-    const auto group = std::ranges::find(groups, name, &figures::Group::name);
-    return std::string(group == groups.end() ? "Other" : group->title);
-}
-
 std::string figures_text(const Run& run, const std::vector<std::string>& devices, bool explain) {
     // One table, so that the columns of all groups line up, with other text between its lines.
     Table table;
@@ -67,7 +61,7 @@ std::string figures_text(const Run& run, const std::vector<std::string>& devices
     std::string_view group;
     for (const figures::Row& row : figures::rows_of(run.probes, devices)) {
         if (std::exchange(group, row.figure.group) != row.figure.group) {
-            add(group_title(group), devices, std::identity{});
+            add(figures::group_title(group), devices, std::identity{});
             around.back().first = "\n";
         }
         add("  " + row.figure.title, row.cells,
@@ -75,7 +69,8 @@ std::string figures_text(const Run& run, const std::vector<std::string>& devices
         if (explain) {
             add("", row.cells,
                 [](const ProbeResult* cell) { return cell == nullptr ? "" : figures::theory_text(*cell); });
-            around.back().second = folded(row.figure.meaning, 6);
+            around.back().second =
+                folded(row.figure.meaning + " " + figures::against_cpu(run.probes, row.figure), 6);
         }
     }
     std::string text;

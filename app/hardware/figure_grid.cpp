@@ -47,6 +47,7 @@ GridCell figure_cell(const ProbeResult& result, const figures::FigureChange* cha
     if (!result.value) {
         cell.tone = result.status == PointStatus::skipped ? plots::Tone::muted : plots::Tone::bad;
     } else if (result.low && result.high) {
+        cell.tone = figures::is_unsteady(result) ? std::optional(plots::Tone::warning) : std::nullopt;
         cell.tip =
             (shown(fmt::format("95% interval: {} to {}", figures::format_value(*result.low, result.unit),
                                figures::format_value(*result.high, result.unit))) +
@@ -109,14 +110,13 @@ comparing::Grid figure_grid(const plots::RunList& runs) {
     std::string_view group;
     for (const figures::Row& row : figures::rows_of(all, {""})) {
         if (std::exchange(group, row.figure.group) != row.figure.group) {
-            const auto known = std::ranges::find(figures::groups(), group, &figures::Group::name);
             QList<GridCell>& heading = grid.rows.emplace_back(grid.headings.size());
-            heading.front() = {.text = known == figures::groups().end() ? "Other"
-                                                                        : shown(std::string(known->title)),
-                               .heading = true};
+            heading.front() = {.text = shown(figures::group_title(group)), .heading = true};
         }
         QList<GridCell> cells{GridCell{.text = shown(row.figure.title), .tip = shown(row.figure.meaning)}};
-        QStringList sentences{shown(row.figure.meaning)};
+        QStringList sentences{
+            shown(row.figure.meaning + " " + figures::against_cpu(runs.front()->probes, row.figure))
+                .trimmed()};
         for (const auto& [run, device] : columns) {
             const auto result = std::ranges::find_if(run->probes, [&, &id = device](const ProbeResult& each) {
                 return each.device == id && each.name == row.figure.name;

@@ -11,6 +11,19 @@
 
 namespace splitpoint::figures {
 
+std::string_view names::vector(Precision precision) {
+    switch (precision) {
+    case Precision::f64:
+        return fma_f64;
+    case Precision::i32:
+        return mad_int32;
+    case Precision::i8:
+        return add_int8;
+    default:
+        return fma_f32;
+    }
+}
+
 std::string names::matrix(Precision precision) {
     return fmt::format("matrix_{}", name_of(precision));
 }
@@ -182,6 +195,11 @@ std::vector<Figure> list_figures() {
 
 std::span<const Group> groups() {
     return all_groups;
+}
+
+std::string group_title(std::string_view name) {
+    const auto* group = std::ranges::find(all_groups, name, &Group::name);
+    return std::string(group == all_groups.end() ? "Other" : group->title);
 }
 
 std::span<const ChartKind> chart_kinds() {

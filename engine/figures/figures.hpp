@@ -25,6 +25,9 @@ inline constexpr std::string_view upload_pinned = "upload_pinned", download_pinn
                                   queued_launch = "queued_launch";
 inline constexpr std::string_view sustained_f32 = "sustained_f32";
 
+/// The peak of the vector units. They compute tf32, f16 and bf16 in f32.
+std::string_view vector(Precision precision);
+
 /// `matrix_f64`, `matrix_tf32`, `matrix_f16`, `matrix_bf16`, `matrix_int8`
 std::string matrix(Precision precision);
 
@@ -53,6 +56,9 @@ struct Group {
 
 /// In the order to show. The last, `sustained`, is measured when Plan::sustain_s is set.
 std::span<const Group> groups();
+
+/// "Other" for a group that this version lacks.
+std::string group_title(std::string_view name);
 
 /// How long the group `sustained` lasts when a plan names it and gives no time.
 inline constexpr double usual_sustain_s = 60;
@@ -93,11 +99,6 @@ std::vector<Row> rows_of(std::span<const ProbeResult> results, const std::vector
 const ProbeResult* measured(std::span<const ProbeResult> results, std::string_view device,
                             std::string_view name);
 
-/// The faster of the vector and the matrix units for this precision, in GFLOP/s or GOP/s. A device without
-/// matrix units for tf32, f16 or bf16 computes those in f32.
-const ProbeResult* peak_of(std::span<const ProbeResult> results, std::string_view device,
-                           Precision precision);
-
 struct CacheLevel {
     std::string name; ///< "L1"
     double bytes = 0; ///< Where the latency curve leaves this level.
@@ -108,7 +109,11 @@ std::vector<CacheLevel> cache_levels(std::span<const ProbeResult> results, std::
 /// "48.6 TFLOP/s", "1.25 ns", "32 KiB", "1:64"
 std::string format_value(double value, std::string_view unit);
 
-/// The value, with a latency's cycles where the clock is known: "1.25 ns, 4.0 cycles". Otherwise the status.
+/// Whether its samples lie over a quarter of its value apart.
+bool is_unsteady(const ProbeResult& result);
+
+/// The value, with a latency's cycles where the clock is known: "1.25 ns, 4.0 cycles", and a mark if it is
+/// unsteady. Otherwise the status.
 std::string value_text(const ProbeResult& result);
 
 /// "97% of 66.9 TFLOP/s"; empty without a theoretical figure.
@@ -116,6 +121,9 @@ std::string theory_text(const ProbeResult& result);
 
 /// What this value says of its device, such as that FP64 is cut down; empty where the meaning says it all.
 std::string remark_on(const ProbeResult& result);
+
+/// "Against the CPU, cuda:0 is 54x faster."; empty unless both kinds of device have this rate or latency.
+std::string against_cpu(std::span<const ProbeResult> results, const Figure& figure);
 
 /// Curves with the same name share a chart, whichever result and device they belong to.
 struct ChartKind {

@@ -12,19 +12,6 @@ const ProbeResult* result_of(std::span<const ProbeResult> results, std::string_v
     return found == results.end() ? nullptr : &*found;
 }
 
-std::string_view vector_figure(Precision precision) {
-    switch (precision) {
-    case Precision::f64:
-        return names::fma_f64;
-    case Precision::i32:
-        return names::mad_int32;
-    case Precision::i8:
-        return names::add_int8;
-    default:
-        return names::fma_f32;
-    }
-}
-
 } // namespace
 
 std::vector<std::string> devices_of(std::span<const ProbeResult> results) {
@@ -61,13 +48,6 @@ const ProbeResult* measured(std::span<const ProbeResult> results, std::string_vi
                             std::string_view name) {
     const ProbeResult* result = result_of(results, device, name);
     return result != nullptr && result->value ? result : nullptr;
-}
-
-const ProbeResult* peak_of(std::span<const ProbeResult> results, std::string_view device,
-                           Precision precision) {
-    const ProbeResult* vector = measured(results, device, vector_figure(precision));
-    const ProbeResult* matrix = measured(results, device, names::matrix(precision));
-    return matrix != nullptr && (vector == nullptr || matrix->value > vector->value) ? matrix : vector;
 }
 
 std::vector<CacheLevel> cache_levels(std::span<const ProbeResult> results, std::string_view device) {

@@ -1,5 +1,6 @@
 #include "engine/figures/figures.hpp"
 
+#include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
 #include "engine/plan/text.hpp"
@@ -19,8 +20,9 @@ std::string brief(double value) {
 }
 
 std::string remark_on_fp64(double ratio) {
-    if (ratio >= 1.0 / 3) {
-        return "FP64 runs at full speed here.";
+    // Between 1:2.5 and 1:6 lie a few old cards, but mostly disturbed measurements of 1:2.
+    if (ratio > 1.0 / 6) {
+        return ratio >= 0.4 ? "FP64 runs at full speed here." : "";
     }
     return fmt::format("FP64 is cut down here: it is {} times slower than FP32, so use f32 where its seven "
                        "digits are enough.",
@@ -75,6 +77,10 @@ std::string format_value(double value, std::string_view unit) {
     return brief(value) + (attached ? "" : " ") + printable(unit);
 }
 
+bool is_unsteady(const ProbeResult& result) {
+    return result.value && result.low && result.high && *result.high - *result.low > 0.25 * *result.value;
+}
+
 std::string value_text(const ProbeResult& result) {
     if (!result.value) {
         return std::string(name_of(result.status));
@@ -84,7 +90,7 @@ std::string value_text(const ProbeResult& result) {
         const std::string cycles = brief(*result.value * *result.clock_mhz / 1e3);
         text += fmt::format(", {} cycle{}", cycles, cycles == "1" ? "" : "s");
     }
-    return text;
+    return is_unsteady(result) ? text + " (unsteady)" : text;
 }
 
 std::string theory_text(const ProbeResult& result) {
@@ -117,6 +123,29 @@ std::string remark_on(const ProbeResult& result) {
                "card is attached to.";
     }
     return {};
+}
+
+std::string against_cpu(std::span<const ProbeResult> results, const Figure& figure) {
+    const ProbeResult* cpu = measured(results, "cpu", figure.name);
+    const bool is_rate =
+        figure.unit == units::gflops || figure.unit == units::gops || figure.unit == units::bandwidth;
+    if (cpu == nullptr || !(cpu->value > 0.0) || !(is_rate || figure.unit == units::ns)) {
+        return {};
+    }
+    std::vector<std::string> parts;
+    for (const ProbeResult& other : results) {
+        if (other.name != figure.name || &other == cpu || !(other.value > 0.0) || other.unit != cpu->unit) {
+            continue;
+        }
+        const double ratio = other.value.value_or(0) / cpu->value.value_or(0);
+        const double factor = std::max(ratio, 1 / ratio);
+        const bool overlap = other.low.value_or(0) <= cpu->high && cpu->low <= other.high.value_or(0);
+        parts.push_back(factor < 1.1 || overlap ? printable(other.device) + " is not clearly different"
+                                                : fmt::format("{} is {} {}", printable(other.device),
+                                                              analysis::factor_text(factor),
+                                                              (ratio > 1) == is_rate ? "faster" : "slower"));
+    }
+    return parts.empty() ? "" : fmt::format("Against the CPU, {}.", analysis::listed(parts));
 }
 
 std::string curve_label(const ProbeResult& result) {

@@ -12,10 +12,7 @@ Capacity capacity_of(std::span<const ProbeResult> probes, const std::string& dev
         const ProbeResult* result = figures::measured(probes, device, name);
         return result != nullptr ? result->value.value_or(0) : 0;
     };
-    const std::string_view arithmetic = precision == Precision::f64   ? names::fma_f64
-                                        : precision == Precision::i32 ? names::mad_int32
-                                        : precision == Precision::i8  ? names::add_int8
-                                                                      : names::fma_f32;
+    const std::string_view arithmetic = names::vector(precision);
     return {.gflops = value(arithmetic),
             .one_thread_gflops = value(names::one_thread(arithmetic)),
             .matrix_gflops = value(names::matrix(precision)),

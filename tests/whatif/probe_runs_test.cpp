@@ -17,6 +17,21 @@ class ProbeRunsTest : public QObject {
     static Run read_back(const std::string& text) { return importing::read_runs({"export", text}).at(0); }
 
 private slots:
+    void figures_say_only_what_their_samples_bear_out() {
+        Run run = made_probes();
+        const auto sentence = [&] {
+            return figures::against_cpu(run.probes, figures::figure_named("fma_f64"));
+        };
+        QCOMPARE(sentence(), "Against the CPU, cuda:0 is 3.9x faster.");
+        run.probes[0].high = 2600;
+        QCOMPARE(figures::value_text(run.probes[0]), "640 GFLOP/s (unsteady)");
+        QCOMPARE(sentence(), "Against the CPU, cuda:0 is not clearly different.");
+        run.probes.push_back({.device = "cpu", .name = "launch_latency", .value = 50, .unit = "ns"});
+        QCOMPARE(figures::against_cpu(run.probes, figures::figure_named("launch_latency")),
+                 "Against the CPU, cuda:0 is 100x slower.");
+        QCOMPARE(figures::remark_on({.name = "fp64_ratio", .value = 1 / 3.3}), "");
+    }
+
     void a_higher_rate_and_a_lower_latency_are_both_faster() {
         const Run before = made_probes();
         const Run after = made_probes(1.5);
