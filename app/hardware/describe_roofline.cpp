@@ -29,7 +29,7 @@ void add_roof(plots::Chart& chart, const std::string& label, Line line, double b
     plots::add_key(chart, label, style);
 }
 
-void add_points(plots::Chart& chart, const whatif::Roofline& roofline) {
+void add_points(plots::Chart& chart, const whatif::Roofline& roofline, std::string_view unit) {
     for (const whatif::RoofPoint& point : roofline.points) {
         const Marker marker = !point.crosses_link                    ? Marker::square
                               : point.memory == MemoryMode::pageable ? Marker::triangle
@@ -41,8 +41,8 @@ void add_points(plots::Chart& chart, const whatif::Roofline& roofline) {
                                       : fmt::format("{}, {}", point.workload, name_of(point.memory));
         const std::string tip =
             fmt::format("{}, size {}, run {}\n{} at {:.3g} operations a byte\n{:.0f}% of its roof", label,
-                        format_shape(point.shape), point.run, format_gflops(point.gflops), point.intensity,
-                        100 * point.gflops / point.roof_gflops);
+                        format_shape(point.shape), point.run, figures::format_value(point.gflops, unit),
+                        point.intensity, 100 * point.gflops / point.roof_gflops);
         auto series = std::ranges::find(chart.series, style, &plots::Series::style);
         if (series == chart.series.end()) {
             series = chart.series.insert(series, {.style = style});
@@ -78,6 +78,11 @@ plots::Chart describe_roofline(const Run& probed, const whatif::Roofline& roofli
         add_roof(chart, "transfer roof, " + format_bandwidth(roofline.link_bytes_per_s), Line::dashed,
                  roofline.link_bytes_per_s, roofline.gflops, intensities);
     }
+    if (const double upload = roofline.upload_bytes_per_s;
+        upload > 0 && 1.1 * upload < roofline.link_bytes_per_s) {
+        add_roof(chart, "uploads alone, " + format_bandwidth(upload), Line::dotted, upload, roofline.gflops,
+                 intensities);
+    }
     if (const double vector = roofline.vector_gflops; vector > 0 && vector < roofline.gflops) {
         const plots::Style style{plots::ink_colour, Line::dash_dot, Marker::none};
         chart.series.push_back({plots::Role::reference,
@@ -86,7 +91,7 @@ plots::Chart describe_roofline(const Run& probed, const whatif::Roofline& roofli
                                  {.x = intensities.high, .y = vector}}});
         plots::add_key(chart, "without matrix units", style);
     }
-    add_points(chart, roofline);
+    add_points(chart, roofline, unit);
     return chart;
 }
 

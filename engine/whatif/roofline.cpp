@@ -7,7 +7,7 @@
 #include "engine/plan/names.hpp"
 #include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
-#include "engine/whatif/device_times.hpp"
+#include "engine/whatif/machine.hpp"
 
 #include <fmt/core.h>
 
@@ -59,7 +59,9 @@ Roofline roofline_of(const Run& probed, const std::string& device, Precision pre
                       .memory_bytes_per_s = capacity.memory_bytes_per_s,
                       .link_bytes_per_s =
                           std::max({capacity.upload_bytes_per_s, capacity.download_bytes_per_s,
-                                    capacity.both_ways_bytes_per_s})};
+                                    capacity.both_ways_bytes_per_s}),
+                      .upload_bytes_per_s = capacity.upload_bytes_per_s,
+                      .is_disturbed = probed.annotation.untrusted || !doubts_of(probed).empty()};
     if (!(roofline.gflops > 0 && roofline.memory_bytes_per_s > 0)) {
         throw InputError(fmt::format("a roofline needs probes of the {} peak and the memory bandwidth of {}",
                                      name_of(precision), printable(device)));
@@ -79,10 +81,14 @@ Roofline roofline_of(const Run& probed, const std::string& device, Precision pre
                 work.out_of_core ? 1.0 * work.uploaded_bytes + 1.0 * work.downloaded_bytes : 0;
             const double intensity = task.flops / std::max(task.bytes(), moved);
             const MemoryMode memory = device == "cpu" ? MemoryMode::resident : run.plan.memory;
+            double roof = roofline.gflops_at(intensity, crosses_link);
+            if (crosses_link && capacity.upload_bytes_per_s > 0) {
+                const double uploaded = std::max(task.input_bytes, moved > 0 ? 1.0 * work.uploaded_bytes : 0);
+                roof = std::min(roof, task.flops / uploaded * capacity.upload_bytes_per_s / 1e9);
+            }
             if (intensity > 0 && seen.emplace(run.plan.workload, task.shape, memory, intensity).second) {
                 roofline.points.push_back({run.id, run.plan.workload, task.shape, memory, crosses_link,
-                                           intensity, analysis::measured(*point).gflops,
-                                           roofline.gflops_at(intensity, crosses_link)});
+                                           intensity, analysis::measured(*point).gflops, roof});
             }
         }
     }
@@ -104,6 +110,9 @@ std::string explain(const Roofline& roofline) {
     if (roofline.link_bytes_per_s > 0) {
         text += fmt::format(", and {} for each byte that crosses the link", ridge(roofline.link_bytes_per_s));
     }
+    if (roofline.is_disturbed) {
+        text += ". The probes were disturbed, so the roofs may be too low";
+    }
     if (roofline.points.empty()) {
         return text + fmt::format(". No trusted {} run has a point on this device alone yet.",
                                   name_of(roofline.precision));
@@ -123,7 +132,11 @@ std::string explain(const Roofline& roofline) {
             parts.push_back(fmt::format("{} under the {} roof", under, roof));
         }
     }
-    return text + fmt::format(". Your points: {}.", analysis::listed(parts));
+    const auto reached = [](const RoofPoint& point) { return point.gflops / point.roof_gflops; };
+    const double most = reached(*std::ranges::max_element(roofline.points, {}, reached));
+    return text + fmt::format(". Your points: {}. The nearest reaches {:.0f}% of its roof{}.",
+                              analysis::listed(parts), 100 * most,
+                              most > 1.05 ? ", as data in a cache or a faster clock can" : "");
 }
 
 } // namespace splitpoint::whatif

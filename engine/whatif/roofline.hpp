@@ -13,7 +13,8 @@ struct RoofPoint {
     bool crosses_link = false;
     double intensity = 0; ///< Operations for each byte of its operands and result, or of what it moved.
     double gflops = 0;
-    double roof_gflops = 0; ///< Above it: the transfer roof if it crosses the link, otherwise the memory's.
+    /// Above it: what the link allows for the bytes that go each way, if it crosses it, or else the memory.
+    double roof_gflops = 0;
 };
 
 /// What a device's probes allow, against the operations that work does for each byte.
@@ -24,6 +25,8 @@ struct Roofline {
     double vector_gflops = 0; ///< Below `gflops` where there are matrix units.
     double memory_bytes_per_s = 0;
     double link_bytes_per_s = 0;   ///< Pinned, with both directions at once; 0 without a link.
+    double upload_bytes_per_s = 0; ///< All that work gets whose result is small.
+    bool is_disturbed = false;     ///< The probes are untrusted, or warn that they were.
     std::vector<RoofPoint> points; ///< By rising intensity.
 
     [[nodiscard]] double gflops_at(double intensity, bool crosses_link) const;

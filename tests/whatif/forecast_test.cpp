@@ -190,8 +190,20 @@ private slots:
         QCOMPARE(roofline.points.size(), 1U);
         QCOMPARE(roofline.points[0].intensity, 2 * 4096 / 24.0);
         QCOMPARE(roofline.points[0].gflops, 2000.0);
-        QVERIFY(explain(roofline).ends_with("Your points: 1 under the compute roof."));
+        QVERIFY(explain(roofline).ends_with(
+            "Your points: 1 under the compute roof. The nearest reaches 80% of its roof."));
         VERIFY_REFUSED(roofline_of(made_probes(), "cuda:0", Precision::f32, runs), "f32 peak");
+    }
+
+    void work_that_only_uploads_has_the_roof_of_one_direction() {
+        Run probed = made_probes();
+        probed.probes.push_back({.device = "cuda:0", .name = "both_pinned", .value = 90, .unit = "GB/s"});
+        probed.warnings = {{"noisy"}};
+        Run run = made_sweep();
+        run.plan.workload = "gemv";
+        const Roofline roofline = roofline_of(probed, "cuda:0", Precision::f64, {&run, 1});
+        VERIFY_NEAR(roofline.points.at(0).roof_gflops, 50.0 * 2 / 8, 0.01);
+        QVERIFY(explain(roofline).find("probes were disturbed") != std::string::npos);
     }
 };
 
