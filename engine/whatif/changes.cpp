@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace splitpoint::whatif {
@@ -21,6 +22,7 @@ double peak_efficiency(Precision precision) {
 }
 
 constexpr double bandwidth_efficiency = 0.9;
+constexpr std::array ways{&CardCost::upload_bytes_per_s, &CardCost::download_bytes_per_s};
 
 /// Under this many operations a byte, a CPU waits for its memory.
 bool is_memory_bound(const Task& task) {
@@ -61,16 +63,38 @@ CardCost cost_of(const Card& card, const Task& task) {
             .memory_bytes = card.memory_bytes};
 }
 
+double reached_over(const Machine& machine, double stored, double nominal) {
+    const double present =
+        pcie_bytes_per_s(machine.card ? machine.card->link : "").value_or(stored / link_efficiency);
+    // What holds the present link back is the host, which a slower link may not notice.
+    if (nominal < present || machine.plan.memory == MemoryMode::pageable) {
+        return std::min(stored, link_efficiency * nominal);
+    }
+    return std::min(stored / present, 1.0) * nominal;
+}
+
 std::optional<CardCost> cost_of(const Machine& machine, const Changes& changes, const Task& task) {
     const Anchor* anchor = machine.nearest(task, true);
-    const std::optional<CardCost> stored = anchor != nullptr ? anchor->card : std::nullopt;
+    std::optional<CardCost> stored = anchor != nullptr ? anchor->card : std::nullopt;
     if (!changes.card && !stored) {
         return std::nullopt;
     }
+    if (stored && task.overflow == Overflow::passes) {
+        stored->fixed_s *= 1.0 * task.shape.m / anchor->task.shape.m;
+    }
     CardCost cost = changes.card ? cost_of(*changes.card, task) : *stored;
+    if (changes.card && stored && !task.resident) {
+        for (const auto way : ways) {
+            cost.*way = reached_over(machine, *stored.*way, parse_link(changes.card->link, "the link"));
+        }
+    }
+    if (changes.card && stored && machine.has_gpu()) {
+        cost.duplex = stored->duplex;
+        cost.fixed_s = stored->fixed_s;
+    }
     cost.gflops *= changes.rate_factor;
     cost.memory_bytes = changes.memory_bytes.value_or(cost.memory_bytes);
-    for (const auto way : {&CardCost::upload_bytes_per_s, &CardCost::download_bytes_per_s}) {
+    for (const auto way : ways) {
         if (stored && machine.plan.memory == MemoryMode::pageable) {
             // The host's copying is the limit, and all cards share it.
             cost.*way = std::min(cost.*way, *stored.*way / changes.cards);
@@ -141,9 +165,11 @@ std::vector<std::string> assumptions(const Machine& machine, const Changes& chan
                      analysis::listed(machine.doubts)));
     note(changes.card.has_value(),
          fmt::format(
-             "A card is taken to reach {:.0f}% of its data sheet's peak, {:.0f}% of its bandwidth and "
-             "{:.0f}% of its link.",
-             100 * peak_efficiency(task.precision), 100 * bandwidth_efficiency, 100 * link_efficiency));
+             "A card is taken to reach {:.0f}% of its data sheet's peak and {:.0f}% of its bandwidth, {}.",
+             100 * peak_efficiency(task.precision), 100 * bandwidth_efficiency,
+             machine.has_gpu() ? "and to be fed by this host as well as the stored GPU was"
+                               : fmt::format("and {:.0f}% of its link", 100 * link_efficiency)));
+    note(changes.card && !task.nears_peak, std::string(best_case_note));
     note(!task.is_product,
          "This workload is modelled as an even pipeline on devices that never wait for each other, which is "
          "coarser than the simulated schedules of gemm.");

@@ -8,6 +8,10 @@ namespace splitpoint::whatif {
 inline constexpr int most_cards_at_once = 15;
 /// The part of a link's nominal speed that copies reach.
 inline constexpr double link_efficiency = 0.78;
+/// Predictions of different cards cannot settle a smaller difference.
+inline constexpr double least_predicted_lead = 1.15;
+inline constexpr std::string_view best_case_note =
+    "A data sheet's time is a best case: real cards stay well under their peak in this workload.";
 
 /// How an imagined machine differs from a stored one.
 struct Changes {
@@ -24,6 +28,9 @@ struct Changes {
 /// What a card with this data sheet is taken to reach. Throws InputError if the sheet lacks what the task
 /// needs.
 CardCost cost_of(const Card& card, const Task& task);
+
+/// What copies would reach over a link of this nominal speed, where the machine's own card reaches `stored`.
+double reached_over(const Machine& machine, double stored, double nominal);
 
 /// Each card of the changed machine; nothing if it has none.
 std::optional<CardCost> cost_of(const Machine& machine, const Changes& changes, const Task& task);

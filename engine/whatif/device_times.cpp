@@ -141,7 +141,11 @@ std::optional<CardTime> pipeline_time(const Task& task, const CardCost& cost, do
     if (!uploaded) {
         return std::nullopt;
     }
-    const double up_s = *uploaded / cost.upload_bytes_per_s;
+    // A device with columns all over a factorization also needs the panels of the others.
+    const double triangle = task.shape.m / 2.0 * task.shape.m * element_bytes(task.precision);
+    const double panels =
+        task.overflow == Overflow::passes ? std::min(8 * fraction, 1.0) * (1 - fraction) * triangle : 0;
+    const double up_s = (*uploaded + panels) / cost.upload_bytes_per_s;
     const double down_s = fraction * task.output_bytes / cost.download_bytes_per_s;
     const double link_s = std::max(up_s, down_s) + std::min(up_s, down_s) * (1 / cost.duplex - 1);
     const double longest_s = std::max(computing_s, link_s);
@@ -162,6 +166,7 @@ Task::Task(const Plan& plan, const Shape& size)
       is_product(plan.workload == "gemm"), transpose_a(plan.transpose_a), transpose_b(plan.transpose_b),
       beta(plan.beta) {
     const WorkloadKind& kind = kind_of(plan);
+    nears_peak = is_product || kind.streams;
     if (kind.default_block != nullptr) {
         overflow = Overflow::passes;
     } else if (takes_option(kind, "expression")) {
@@ -200,6 +205,27 @@ double cpu_seconds(const Task& task, const CpuCost& cost, double fraction, int t
 std::optional<CardTime> card_time(const Task& task, const CardCost& cost, double fraction, int count) {
     return task.is_product ? product_time(task, cost, fraction, count)
                            : pipeline_time(task, cost, fraction / count);
+}
+
+CardCost fitted_to(const Task& task, CardCost cost, double fraction, double seconds) {
+    for (int round = 0; round < 3; ++round) {
+        const std::optional<CardTime> time = card_time(task, cost, fraction, 1);
+        if (!time || std::abs(seconds / time->seconds - 1) < 0.02) {
+            break;
+        }
+        const double delay = seconds / time->seconds;
+        if (task.overflow == Overflow::passes && delay > 1) {
+            cost.fixed_s += seconds - time->seconds;
+        } else if (std::max(time->computing_s, time->transferring_s) < time->seconds / 2) {
+            break; // So small a problem says little of any rate.
+        } else if (time->transferring_s > time->computing_s) {
+            cost.upload_bytes_per_s /= delay;
+            cost.download_bytes_per_s /= delay;
+        } else {
+            cost.gflops /= delay;
+        }
+    }
+    return cost;
 }
 
 } // namespace splitpoint::whatif

@@ -31,6 +31,9 @@ struct Task {
     Precision precision = Precision::f64;
     /// GEMM has schedules that can be simulated. Other work is taken for a pipeline of even pieces.
     bool is_product = false;
+    /// GEMM runs near the arithmetic peak and streams near the bandwidth. Other work waits for its own
+    /// results.
+    bool nears_peak = false;
     Overflow overflow = Overflow::streams;
     bool transpose_a = false;
     bool transpose_b = false;
@@ -47,8 +50,8 @@ struct CardCost {
     double gflops = 0; ///< On resident data; of a product, what a very large one reaches.
     double upload_bytes_per_s = 0;
     double download_bytes_per_s = 0;
-    double duplex = 0.8; ///< The fraction of its rate that each direction keeps while both run.
-    double fixed_s = 1e-5;
+    double duplex = 0.8;   ///< The fraction of its rate that each direction keeps while both run.
+    double fixed_s = 1e-5; ///< Of a factorization, mostly its panels, which follow one another.
     std::int64_t memory_bytes = 0;
     /// A GPU is slower on small blocks, which leave its tiles partly empty. The CPU's own cores are not.
     bool wastes_tiles = true;
@@ -71,5 +74,9 @@ struct CardTime {
 
 /// For `count` such cards that divide the fraction evenly. Nothing if it does not fit their memory.
 std::optional<CardTime> card_time(const Task& task, const CardCost& cost, double fraction, int count);
+
+/// The card that takes as long for the fraction as was measured. A delay is charged to what caused it, so
+/// that a slow link does not also slow an imagined card that is limited by computing.
+CardCost fitted_to(const Task& task, CardCost cost, double fraction, double seconds);
 
 } // namespace splitpoint::whatif

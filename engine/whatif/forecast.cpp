@@ -193,8 +193,8 @@ std::string answer(const Forecast& changed, const Forecast& stored, const Change
     text += ": " + format_seconds(seconds);
     if (stored.best && changes != Changes()) {
         const double gain = stored.best->seconds / seconds;
-        text += std::max(gain, 1 / gain) < least_gain
-                    ? ", the same as the stored machine"
+        text += std::max(gain, 1 / gain) < (changes.card ? least_predicted_lead : least_gain)
+                    ? ", about the same as the stored machine"
                     : fmt::format(", {} {} than the stored machine",
                                   analysis::factor_text(std::max(gain, 1 / gain)),
                                   gain > 1 ? "faster" : "slower");
@@ -211,7 +211,7 @@ std::string reason(const Forecast& forecast) {
             forecast.cpu_alone_s ? "the CPU takes " + format_seconds(*forecast.cpu_alone_s) + " and " : "",
             forecast.cards > 1 ? "GPUs take" : "GPU takes", format_seconds(alone->seconds),
             alone->out_of_core ? ", out of core" : "");
-        text += busy < 0.4
+        text += busy < 0.5
                     ? ", limited by latencies."
                     : fmt::format(", limited by {} ({:.0f}% busy).",
                                   alone->transferring_s > alone->computing_s ? "the link" : "computing",

@@ -8,8 +8,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace splitpoint::whatif {
 namespace {
 
@@ -56,15 +54,11 @@ void set_link(const Machine& machine, Changes& changes, std::string_view text) {
         throw InputError(
             fmt::format("run {} kept its operands on the GPU, so no link is in its times", machine.run));
     }
-    const auto nominal = pcie_bytes_per_s(text);
-    if (nominal && machine.card && machine.plan.memory == MemoryMode::pageable) {
-        // The host's copying sets the pace until the link is slower still.
-        const double host = unchanged_cost(machine, {}).upload_bytes_per_s;
-        changes.link_factor = checked_factor(std::min(host, link_efficiency * *nominal) / reached, what);
-    } else if (nominal) {
-        // A named link is as well used as the present one, if that has a name too.
-        const auto present = pcie_bytes_per_s(changes.card ? changes.card->link : machine.card->link);
-        changes.link_factor = checked_factor(*nominal / present.value_or(reached / link_efficiency), what);
+    if (const auto nominal = pcie_bytes_per_s(text)) {
+        const std::optional<CardCost> stored = quoted_cost(machine, {});
+        const double wanted =
+            stored ? reached_over(machine, stored->upload_bytes_per_s, *nominal) : link_efficiency * *nominal;
+        changes.link_factor = checked_factor(wanted / reached, what);
     } else {
         const auto factor = parse_factor(text, what);
         changes.link_factor = checked_factor(factor ? *factor : parse_link(text, what) / reached, what);

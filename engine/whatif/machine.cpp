@@ -19,7 +19,7 @@ namespace {
 /// What an accelerator on the CPU's own cores may use without a cap.
 constexpr std::int64_t shared_device_bytes = 768 << 20;
 
-constexpr std::array disturbances{"noise", "noisy", "drift", "throttling", "other-process"};
+constexpr std::array disturbances{"noise", "drift", "throttling", "other-process"};
 
 /// Makes the anchors of one run. Positions count in the plan's devices, and are past their end for one that
 /// is missing.
@@ -43,6 +43,10 @@ public:
             study != nullptr && study->model ? study->model->devices : std::span<const DeviceCost>();
         anchor.cpu = cpu_cost(anchor, cpu_ < costs.size() ? costs[cpu_] : DeviceCost());
         anchor.card = card_cost(anchor.task, card_ < costs.size() ? costs[card_] : traced_cost(points));
+        if (anchor.card && !anchor.card_seen.empty() && anchor.card_seen.back().fraction > 0.5) {
+            const auto [fraction, seconds] = anchor.card_seen.back();
+            anchor.card = fitted_to(anchor.task, *anchor.card, fraction, seconds);
+        }
         return anchor;
     }
 

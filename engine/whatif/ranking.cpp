@@ -59,6 +59,25 @@ public:
         return scaled(task);
     }
 
+    /// Of its runs, the one that saw it do the work most like this. Null if none saw it work.
+    const Machine* machine_nearest(const Task& task) {
+        const bool is_card = info_.id != "cpu";
+        for (; described_ < runs_.size(); ++described_) {
+            try {
+                machines_.push_back(machine_of(*runs_[described_], nullptr, is_card ? info_.id : ""));
+            } catch (const InputError&) {
+                continue; // It has no usable point, and another run may.
+            }
+        }
+        const auto distance = [&](const Machine& machine) {
+            const Anchor* anchor = machine.nearest(task, is_card);
+            return anchor == nullptr ? std::numeric_limits<double>::infinity()
+                                     : std::abs(std::log(anchor->task.flops / task.flops));
+        };
+        const auto machine = std::ranges::min_element(machines_, {}, distance);
+        return machine == machines_.end() || std::isinf(distance(*machine)) ? nullptr : &*machine;
+    }
+
 private:
     std::optional<Showing> measured_in(const Run& run, const Task& task) const {
         const Point* fastest = nullptr;
@@ -83,20 +102,8 @@ private:
 
     Showing scaled(const Task& task) {
         const bool is_card = info_.id != "cpu";
-        for (; described_ < runs_.size(); ++described_) {
-            try {
-                machines_.push_back(machine_of(*runs_[described_], nullptr, is_card ? info_.id : ""));
-            } catch (const InputError&) {
-                continue; // It has no usable point, and another run may.
-            }
-        }
-        const auto distance = [&](const Machine& machine) {
-            const Anchor* anchor = machine.nearest(task, is_card);
-            return anchor == nullptr ? std::numeric_limits<double>::infinity()
-                                     : std::abs(std::log(anchor->task.flops / task.flops));
-        };
-        const auto machine = std::ranges::min_element(machines_, {}, distance);
-        if (machine == machines_.end() || std::isinf(distance(*machine))) {
+        const Machine* machine = machine_nearest(task);
+        if (machine == nullptr) {
             throw InputError("no run has a point to scale from");
         }
         if (!is_card) {
@@ -136,13 +143,10 @@ std::vector<Witnessed> witnessed_in(const Plan& problem, std::span<const Run> ru
     return devices;
 }
 
-/// GEMM runs near the arithmetic peak and streams near the bandwidth. Other work waits on its own results.
-bool nears_a_peak(const Plan& problem) {
-    return kind_of(problem).streams || Task(problem, problem.sizes.front()).is_product;
-}
-
-Showing showing_of(const Card& card, const Task& task) {
-    const std::optional<CardTime> time = card_time(task, cost_of(card, task), 1, 1);
+/// `host` is the machine whose GPU the card would replace, or null.
+Showing showing_of(const Card& card, const Task& task, const Machine* host) {
+    const std::optional<CardTime> time = host != nullptr ? card_alone(*host, {.card = card}, task)
+                                                         : card_time(task, cost_of(card, task), 1, 1);
     if (!time) {
         throw InputError(fmt::format("size {} does not fit in its memory", format_shape(task.shape)));
     }
@@ -191,16 +195,23 @@ Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<C
                                       contender.host.empty() ? "" : " on " + contender.host, error.what())));
         }
     };
-    for (Witnessed& device : witnessed_in(problem, runs)) {
+    std::vector<Witnessed> devices = witnessed_in(problem, runs);
+    for (Witnessed& device : devices) {
         enter(device.contender(), [&](const Task& task) { return device.showing(task); });
     }
+    // In an ideal host, a data sheet would beat the very card that it describes.
+    const Task first(problem, problem.sizes.front());
+    const auto gpu = std::ranges::find_if(devices, [&](Witnessed& device) {
+        return device.info().id != "cpu" && !device.info().shares_cpu_cores &&
+               device.machine_nearest(first) != nullptr;
+    });
     for (const Card& card : cards) {
         if (card.has_data_sheet()) {
-            enter({.name = card.name, .is_best_case = !nears_a_peak(problem)}, [&](const Task& task) {
-                if (problem.memory == MemoryMode::pageable) {
-                    throw InputError("pageable copies depend on a host, which a data sheet lacks");
+            enter({.name = card.name, .is_best_case = !first.nears_peak}, [&](const Task& task) {
+                if (problem.memory == MemoryMode::pageable && gpu == devices.end()) {
+                    throw InputError("pageable copies depend on a host, and no GPU's has been measured");
                 }
-                return showing_of(card, task);
+                return showing_of(card, task, gpu != devices.end() ? gpu->machine_nearest(task) : nullptr);
             });
         }
     }
@@ -209,6 +220,12 @@ Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<C
         return std::tuple(figure == 0, criterion == Criterion::value ? -figure : figure, contender.seconds);
     });
     ranking.assumptions = assumptions(ranking, runs, criterion);
+    if (gpu != devices.end() &&
+        std::ranges::count(ranking.contenders, Basis::data_sheet, &Contender::basis) > 0) {
+        ranking.assumptions.push_back(
+            printable(fmt::format("Data sheets are taken to be fed as well as {} was on {}.",
+                                  gpu->info().name, gpu->contender().host)));
+    }
     return ranking;
 }
 

@@ -11,7 +11,7 @@ namespace splitpoint::whatif {
 /// In rising order of doubt.
 enum class Basis {
     measured,
-    scaled, ///< From other sizes that were measured on the same device.
+    scaled, ///< From other sizes or shares that were measured on the same device.
     data_sheet,
 };
 

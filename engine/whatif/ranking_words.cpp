@@ -2,7 +2,7 @@
 #include "engine/plan/format.hpp"
 #include "engine/plan/text.hpp"
 #include "engine/types/input_error.hpp"
-#include "engine/whatif/machine.hpp"
+#include "engine/whatif/changes.hpp"
 #include "engine/whatif/ranking.hpp"
 
 #include <fmt/core.h>
@@ -36,9 +36,9 @@ double doubtful_lead(const Contender& leader, const Contender& rival, Criterion 
         }
         return seconds;
     };
-    return std::max(is_predicted(leader, criterion) || is_predicted(rival, criterion) ? 1.15 : 1.02,
-                    total_s(leader, &Interval::high) / leader.seconds * rival.seconds /
-                        total_s(rival, &Interval::low));
+    return std::max(
+        is_predicted(leader, criterion) || is_predicted(rival, criterion) ? least_predicted_lead : 1.02,
+        total_s(leader, &Interval::high) / leader.seconds * rival.seconds / total_s(rival, &Interval::low));
 }
 
 } // namespace
@@ -64,7 +64,7 @@ std::vector<std::string> figure_texts(const Contender& contender) {
     const auto marked = [&](Criterion criterion, const std::string& text) {
         return std::string(is_predicted(contender, criterion) ? predicted_mark : "") + text;
     };
-    constexpr std::array bases{"measured", "predicted from other sizes", "predicted from a data sheet"};
+    constexpr std::array bases{"measured", "predicted from other points", "predicted from a data sheet"};
     return {contender.host.empty() ? "" : printable(contender.device + " on " + contender.host),
             bases.at(static_cast<std::size_t>(contender.basis)),
             marked(Criterion::time, format_seconds(contender.seconds)),
@@ -98,9 +98,7 @@ std::vector<std::string> assumptions(const Ranking& ranking, std::span<const Run
         notes.push_back(fmt::format("Times were disturbed in {}.", analysis::listed(disturbed)));
     }
     if (any(&Contender::is_best_case)) {
-        notes.emplace_back(
-            "A data sheet's time is a best case: real cards stay well under their peak in this "
-            "workload.");
+        notes.emplace_back(best_case_note);
     }
     if (criterion == Criterion::energy &&
         any([](const Contender& each) { return each.energy_j && !each.energy_metered; })) {

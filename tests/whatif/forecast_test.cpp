@@ -59,6 +59,31 @@ private slots:
         QVERIFY(reason(forecast(machine_, {}, size_)).find("limited by computing") != std::string::npos);
     }
 
+    void a_slow_host_slows_a_data_sheet_too_but_not_arithmetic() {
+        Run run = made_sweep("Card A", 10'000); // Twice the time that its calibrated link needs.
+        run.studies[0].model = Model{{{.gflops = 500}, {60'000, 50e9, 50e9, 1e-5}}};
+        const Machine machine = machine_of(run);
+        const auto alone_s = [&](const Changes& changes) {
+            return card_alone(machine, changes, {run.plan, size_}).value_or(CardTime{}).seconds;
+        };
+        const Card same{
+            .peak_gflops = {{Precision::f64, 70'000}}, .memory_bytes = 1 << 30, .link = "pcie5x16"};
+        VERIFY_NEAR(alone_s({.card = same}), gemm_flops(size_) / 10e12, 0.1);
+        VERIFY_NEAR(alone_s({.rate_factor = 0.01}), gemm_flops(size_) / 600e9, 0.1);
+    }
+
+    void more_cards_do_not_shorten_a_factorizations_panels() {
+        Run run = made_sweep();
+        run.plan.workload = "lu";
+        for (Point& point : run.points) {
+            point.setting = {.shape = {4096, 0, 0}, .shares = point.setting.shares, .method = "local-panels"};
+        }
+        run.studies = {{{4096, 0, 0}, Model{{{.gflops = 500}, {60'000, 50e9, 50e9, 1e-5}}}}};
+        const Machine machine = machine_of(run);
+        VERIFY_NEAR(seconds_at(forecast(machine, {.cards = 2}, {4096, 0, 0}), 1).value_or(0), card_s_, 0.05);
+        QVERIFY(reason(forecast(machine, {}, {4096, 0, 0})).ends_with("limited by latencies."));
+    }
+
     void pageable_copies_are_limited_by_the_host() {
         Run run = made_sweep();
         run.plan.memory = MemoryMode::pageable;
@@ -156,7 +181,8 @@ private slots:
 
     void changes_are_read_as_people_write_them() {
         QCOMPARE(typed("gpu-rate", "50%").rate_factor, 0.5);
-        VERIFY_NEAR(typed("link", "PCIe 4.0 x16").link_factor, 0.5, 1e-3);
+        VERIFY_NEAR(typed("link", "PCIe 4.0 x16").link_factor, link_efficiency * 31.5 / 50, 1e-3);
+        QCOMPARE(typed("link", "pcie5x16").link_factor, 1.0);
         QCOMPARE(typed("link", "25 GB/s").link_factor, 0.5);
         QVERIFY(typed("gpu-memory", "0.5x").memory_bytes == std::int64_t{8} << 30);
         QVERIFY(typed("cores", "16") == Changes());
