@@ -15,10 +15,9 @@ namespace {
 using plots::Line;
 using plots::Marker;
 
-void add_roof(plots::Chart& chart, const std::string& label, Line line, double bytes_per_s, double gflops,
-              plots::Range intensities) {
+void add_roof(plots::Chart& chart, const std::string& label, const plots::Style& style, double bytes_per_s,
+              double gflops, plots::Range intensities) {
     const double ridge = gflops * 1e9 / bytes_per_s;
-    const plots::Style style{plots::ink_colour, line, Marker::none};
     chart.series.push_back({plots::Role::reference,
                             style,
                             {{.x = intensities.low, .y = intensities.low * bytes_per_s / 1e9},
@@ -72,16 +71,17 @@ plots::Chart describe_roofline(const Run& probed, const whatif::Roofline& roofli
                                 printable(roofline.device), figures::format_value(roofline.gflops, unit)),
         .x = {.title = "Operations for each byte of operands and result", .log = true, .range = intensities},
         .y = {.title = fmt::format("Rate ({})", unit), .log = true}};
-    add_roof(chart, "memory roof, " + format_bandwidth(roofline.memory_bytes_per_s), Line::solid,
+    add_roof(chart, "memory roof, " + format_bandwidth(roofline.memory_bytes_per_s), {.marker = Marker::none},
              roofline.memory_bytes_per_s, roofline.gflops, intensities);
     if (roofline.link_bytes_per_s > 0) {
-        add_roof(chart, "transfer roof, " + format_bandwidth(roofline.link_bytes_per_s), Line::dashed,
-                 roofline.link_bytes_per_s, roofline.gflops, intensities);
+        add_roof(chart, "transfer roof, " + format_bandwidth(roofline.link_bytes_per_s),
+                 {plots::ink_colour, Line::dashed, Marker::none}, roofline.link_bytes_per_s, roofline.gflops,
+                 intensities);
     }
     if (const double upload = roofline.upload_bytes_per_s;
         upload > 0 && 1.1 * upload < roofline.link_bytes_per_s) {
-        add_roof(chart, "uploads alone, " + format_bandwidth(upload), Line::dotted, upload, roofline.gflops,
-                 intensities);
+        add_roof(chart, "uploads alone, " + format_bandwidth(upload), {0, Line::dashed, Marker::none}, upload,
+                 roofline.gflops, intensities);
     }
     if (const double vector = roofline.vector_gflops; vector > 0 && vector < roofline.gflops) {
         const plots::Style style{plots::ink_colour, Line::dash_dot, Marker::none};

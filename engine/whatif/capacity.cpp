@@ -8,8 +8,11 @@ namespace splitpoint::whatif {
 
 Capacity capacity_of(std::span<const ProbeResult> probes, const std::string& device, Precision precision) {
     namespace names = figures::names;
+    bool is_unsteady = false;
     const auto value = [&](std::string_view name) {
         const ProbeResult* result = figures::measured(probes, device, name);
+        is_unsteady = is_unsteady || (result != nullptr && figures::is_unsteady(*result) &&
+                                      !name.ends_with(names::one_thread("")));
         return result != nullptr ? result->value.value_or(0) : 0;
     };
     const std::string_view arithmetic = names::vector(precision);
@@ -20,7 +23,8 @@ Capacity capacity_of(std::span<const ProbeResult> probes, const std::string& dev
             .one_thread_bytes_per_s = 1e9 * value(names::one_thread(names::read_bandwidth)),
             .upload_bytes_per_s = 1e9 * value(names::upload_pinned),
             .download_bytes_per_s = 1e9 * value(names::download_pinned),
-            .both_ways_bytes_per_s = 1e9 * value(names::both_pinned)};
+            .both_ways_bytes_per_s = 1e9 * value(names::both_pinned),
+            .is_unsteady = is_unsteady};
 }
 
 const DeviceInfo* device_in(const Run& run, const std::string& id) {

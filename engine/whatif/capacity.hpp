@@ -16,6 +16,7 @@ struct Capacity {
     double upload_bytes_per_s = 0; ///< Pinned, as the next two.
     double download_bytes_per_s = 0;
     double both_ways_bytes_per_s = 0; ///< The sum of the two directions.
+    bool is_unsteady = false;         ///< In any figure of the whole device.
 };
 
 Capacity capacity_of(std::span<const ProbeResult> probes, const std::string& device, Precision precision);

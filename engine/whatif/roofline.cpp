@@ -7,7 +7,7 @@
 #include "engine/plan/names.hpp"
 #include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
-#include "engine/whatif/machine.hpp"
+#include "engine/whatif/device_times.hpp"
 
 #include <fmt/core.h>
 
@@ -61,7 +61,7 @@ Roofline roofline_of(const Run& probed, const std::string& device, Precision pre
                           std::max({capacity.upload_bytes_per_s, capacity.download_bytes_per_s,
                                     capacity.both_ways_bytes_per_s}),
                       .upload_bytes_per_s = capacity.upload_bytes_per_s,
-                      .is_disturbed = probed.annotation.untrusted || !doubts_of(probed).empty()};
+                      .is_disturbed = probed.annotation.untrusted || capacity.is_unsteady};
     if (!(roofline.gflops > 0 && roofline.memory_bytes_per_s > 0)) {
         throw InputError(fmt::format("a roofline needs probes of the {} peak and the memory bandwidth of {}",
                                      name_of(precision), printable(device)));
@@ -136,7 +136,7 @@ std::string explain(const Roofline& roofline) {
     const double most = reached(*std::ranges::max_element(roofline.points, {}, reached));
     return text + fmt::format(". Your points: {}. The nearest reaches {:.0f}% of its roof{}.",
                               analysis::listed(parts), 100 * most,
-                              most > 1.05 ? ", as data in a cache or a faster clock can" : "");
+                              most > 1.05 ? ", which a cache or a quieter moment allows" : "");
 }
 
 } // namespace splitpoint::whatif

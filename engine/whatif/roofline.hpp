@@ -26,7 +26,7 @@ struct Roofline {
     double memory_bytes_per_s = 0;
     double link_bytes_per_s = 0;   ///< Pinned, with both directions at once; 0 without a link.
     double upload_bytes_per_s = 0; ///< All that work gets whose result is small.
-    bool is_disturbed = false;     ///< The probes are untrusted, or warn that they were.
+    bool is_disturbed = false;     ///< The probes are untrusted, or a roof is unsteady.
     std::vector<RoofPoint> points; ///< By rising intensity.
 
     [[nodiscard]] double gflops_at(double intensity, bool crosses_link) const;

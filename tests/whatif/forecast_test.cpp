@@ -224,7 +224,7 @@ private slots:
     void work_that_only_uploads_has_the_roof_of_one_direction() {
         Run probed = made_probes();
         probed.probes.push_back({.device = "cuda:0", .name = "both_pinned", .value = 90, .unit = "GB/s"});
-        probed.warnings = {{"noisy"}};
+        probed.probes[3].high = 4000;
         Run run = made_sweep();
         run.plan.workload = "gemv";
         const Roofline roofline = roofline_of(probed, "cuda:0", Precision::f64, {&run, 1});
