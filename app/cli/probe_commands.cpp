@@ -82,7 +82,7 @@ std::vector<Command> probe_commands() {
         groups.emplace_back(group.name);
     }
     std::vector<Parameter> parameters{
-        {"--devices", "LIST", "Such as cpu,cuda:0 [every device, each card once]"},
+        {"--devices", "LIST", "Such as cpu,cuda:0 [the CPU and each GPU; without one, OpenCL on the CPU]"},
         {"--only", "GROUPS", joined(groups) + " [all but the last]"},
         {"--sustain", "SECONDS", "Also load each device this long, and record its rate, clock and power"},
         {"--threads", "N", "For the figures of the whole CPU [one for each usable core]"},

@@ -71,7 +71,7 @@ std::string ranking_report(const Plan& problem, const whatif::Ranking& ranking, 
         {">", "device", "where", "basis", ">time", ">rate", ">energy", ">price", ">GFLOP/s per money"});
     for (int place = 0; const whatif::Contender& each : ranking.contenders) {
         const std::vector<std::string> texts = figure_texts(each);
-        std::vector<std::string> cells{std::to_string(++place), each.name};
+        std::vector<std::string> cells{figure_of(each, criterion) ? std::to_string(++place) : "-", each.name};
         cells.insert(cells.end(), texts.begin(), texts.end());
         table.add(cells);
     }

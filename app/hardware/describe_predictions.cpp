@@ -30,6 +30,27 @@ void add_forecast(plots::Chart& chart, const whatif::Forecast& forecast, const s
     }
 }
 
+/// Beside a strong GPU, all that a change moves lies in the last few percent of the share.
+void focus(plots::Chart& chart, const whatif::Forecast& stored, const whatif::Forecast& changed) {
+    if (!stored.best || !changed.best) {
+        return;
+    }
+    const double rest = 1 - std::min(stored.best->share, changed.best->share);
+    const double slowest_s = std::max(stored.best->seconds, changed.best->seconds);
+    for (const double from : {0.9, 0.75}) {
+        if (rest < (1 - from) / 2 && seconds_at(stored, from) > 2 * slowest_s &&
+            seconds_at(changed, from) > 2 * changed.best->seconds) {
+            for (plots::Series& series : chart.series) {
+                std::erase_if(series.samples,
+                              [&](const plots::Sample& each) { return each.x < from - 1e-9; });
+            }
+            chart.x.range = plots::Range{from - 0.03 * (1 - from), 1 + 0.03 * (1 - from)};
+            plots::add_remark(chart, fmt::format("Shares under {} are slower still.", format_share(from)));
+            return;
+        }
+    }
+}
+
 } // namespace
 
 plots::Chart describe_forecast(const whatif::Machine& machine, const whatif::Changes& changes,
@@ -64,6 +85,7 @@ plots::Chart describe_forecast(const whatif::Machine& machine, const whatif::Cha
         chart.legend.insert(chart.legend.begin(), {"stored, measured", series.style});
         chart.series.push_back(std::move(series));
     }
+    focus(chart, stored, changed);
     chart.y = plots::metric_axis(plots::Metric::time, plots::Scale::automatic, plots::drawn_range(chart));
     return chart;
 }

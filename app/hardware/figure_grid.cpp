@@ -40,14 +40,20 @@ std::vector<DeviceColumn> device_columns(const plots::RunList& runs) {
 }
 
 GridCell figure_cell(const ProbeResult& result, const figures::FigureChange* change) {
-    GridCell cell{.text = shown(figures::value_text(result)),
+    // Two short lines leave the sentences their room. A latency has no theoretical figure.
+    const std::string note = figures::theory_text(result) + figures::cycles_text(result);
+    GridCell cell{.text = shown(result.value ? figures::format_value(*result.value, result.unit)
+                                             : figures::value_text(result)),
                   .tip = shown(result.message),
-                  .note = shown(figures::theory_text(result)),
+                  .note = shown(note),
                   .bar = result.value};
+    if (figures::is_unsteady(result)) {
+        cell.tone = plots::Tone::warning;
+        cell.tip = (std::exchange(cell.note, "unsteady") + "\n" + cell.tip).trimmed();
+    }
     if (!result.value) {
         cell.tone = result.status == PointStatus::skipped ? plots::Tone::muted : plots::Tone::bad;
     } else if (result.low && result.high) {
-        cell.tone = figures::is_unsteady(result) ? std::optional(plots::Tone::warning) : std::nullopt;
         cell.tip =
             (shown(fmt::format("95% interval: {} to {}", figures::format_value(*result.low, result.unit),
                                figures::format_value(*result.high, result.unit))) +

@@ -90,7 +90,7 @@ void size_columns(comparing::GridView& table, bool has_sentences) {
     for (int column = 1; column < last; ++column) {
         table.setColumnWidth(column, widest + 3 * metrics.averageCharWidth());
     }
-    table.setColumnWidth(last, has_sentences ? 40 * metrics.averageCharWidth() : 0);
+    table.setColumnWidth(last, has_sentences ? 32 * metrics.averageCharWidth() : 0);
     table.resizeRowsToContents();
 }
 

@@ -41,13 +41,13 @@ QStringList words_for(const std::vector<Enum>& values) {
     return words;
 }
 
-comparing::Grid ranking_grid(const whatif::Ranking& ranking) {
+comparing::Grid ranking_grid(const whatif::Ranking& ranking, whatif::Criterion criterion) {
     comparing::Grid grid{
         {"", "Device", "Where", "Basis", "Time", "Rate", "Energy", "Price", "GFLOP/s for one unit of money"}};
     for (const whatif::Contender& contender : ranking.contenders) {
         const QString name = QString::fromStdString(printable(contender.name));
         QList<comparing::GridCell> cells{
-            {.text = QString::number(grid.rows.size() + 1)},
+            {.text = figure_of(contender, criterion) ? QString::number(grid.rows.size() + 1) : "–"},
             {.text = name.size() > 44 ? name.left(43) + "…" : name, .tip = name}};
         for (const std::string& text : figure_texts(contender)) {
             const bool is_missing =
@@ -204,7 +204,7 @@ void RankingPanel::rank() {
         chart_->set_chart({.empty = " "});
     }
     views::set_tone(*verdict_, problem_ ? "" : "bad");
-    table_->set_grid(ranking_grid(ranking_));
+    table_->set_grid(ranking_grid(ranking_, criterion()));
     table_->horizontalHeader()->setVisible(!ranking_.contenders.empty());
     const auto rows = static_cast<int>(std::min<std::size_t>(ranking_.contenders.size(), 8));
     table_->setFixedHeight((rows + 2) * table_->verticalHeader()->defaultSectionSize());

@@ -112,6 +112,9 @@ std::string format_value(double value, std::string_view unit);
 /// Whether its samples lie over a quarter of its value apart.
 bool is_unsteady(const ProbeResult& result);
 
+/// "4.0 cycles"; empty unless it is a latency whose clock is known.
+std::string cycles_text(const ProbeResult& result);
+
 /// The value, with a latency's cycles where the clock is known: "1.25 ns, 4.0 cycles", and a mark if it is
 /// unsteady. Otherwise the status.
 std::string value_text(const ProbeResult& result);
@@ -122,7 +125,7 @@ std::string theory_text(const ProbeResult& result);
 /// What this value says of its device, such as that FP64 is cut down; empty where the meaning says it all.
 std::string remark_on(const ProbeResult& result);
 
-/// "Against the CPU, cuda:0 is 54x faster."; empty unless both kinds of device have this rate or latency.
+/// "Against the CPU, cuda:0 is 54x faster."; empty unless this rate or latency clearly differs.
 std::string against_cpu(std::span<const ProbeResult> results, const Figure& figure);
 
 /// Curves with the same name share a chart, whichever result and device they belong to.

@@ -81,14 +81,21 @@ bool is_unsteady(const ProbeResult& result) {
     return result.value && result.low && result.high && *result.high - *result.low > 0.25 * *result.value;
 }
 
+std::string cycles_text(const ProbeResult& result) {
+    if (!result.value || result.unit != units::ns || !result.clock_mhz) {
+        return {};
+    }
+    const std::string cycles = brief(*result.value * *result.clock_mhz / 1e3);
+    return fmt::format("{} cycle{}", cycles, cycles == "1" ? "" : "s");
+}
+
 std::string value_text(const ProbeResult& result) {
     if (!result.value) {
         return std::string(name_of(result.status));
     }
     std::string text = format_value(*result.value, result.unit);
-    if (result.unit == units::ns && result.clock_mhz) {
-        const std::string cycles = brief(*result.value * *result.clock_mhz / 1e3);
-        text += fmt::format(", {} cycle{}", cycles, cycles == "1" ? "" : "s");
+    if (const std::string cycles = cycles_text(result); !cycles.empty()) {
+        text += ", " + cycles;
     }
     return is_unsteady(result) ? text + " (unsteady)" : text;
 }
@@ -140,10 +147,10 @@ std::string against_cpu(std::span<const ProbeResult> results, const Figure& figu
         const double ratio = other.value.value_or(0) / cpu->value.value_or(0);
         const double factor = std::max(ratio, 1 / ratio);
         const bool overlap = other.low.value_or(0) <= cpu->high && cpu->low <= other.high.value_or(0);
-        parts.push_back(factor < 1.1 || overlap ? printable(other.device) + " is not clearly different"
-                                                : fmt::format("{} is {} {}", printable(other.device),
-                                                              analysis::factor_text(factor),
-                                                              (ratio > 1) == is_rate ? "faster" : "slower"));
+        if (factor >= 1.1 && !overlap) {
+            parts.push_back(fmt::format("{} is {} {}", printable(other.device), analysis::factor_text(factor),
+                                        (ratio > 1) == is_rate ? "faster" : "slower"));
+        }
     }
     return parts.empty() ? "" : fmt::format("Against the CPU, {}.", analysis::listed(parts));
 }

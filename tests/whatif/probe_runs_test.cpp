@@ -25,7 +25,7 @@ private slots:
         QCOMPARE(sentence(), "Against the CPU, cuda:0 is 3.9x faster.");
         run.probes[0].high = 2600;
         QCOMPARE(figures::value_text(run.probes[0]), "640 GFLOP/s (unsteady)");
-        QCOMPARE(sentence(), "Against the CPU, cuda:0 is not clearly different.");
+        QCOMPARE(sentence(), "");
         run.probes.push_back({.device = "cpu", .name = "launch_latency", .value = 50, .unit = "ns"});
         QCOMPARE(figures::against_cpu(run.probes, figures::figure_named("launch_latency")),
                  "Against the CPU, cuda:0 is 100x slower.");
