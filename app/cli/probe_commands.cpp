@@ -4,6 +4,7 @@
 #include "app/cli/reports.hpp"
 #include "app/cli/table.hpp"
 #include "app/cli/watch.hpp"
+#include "engine/analysis/curves.hpp"
 #include "engine/figures/figures.hpp"
 #include "engine/formats/export.hpp"
 #include "engine/plan/format.hpp"
@@ -44,9 +45,8 @@ std::string probe_shortfall(const Run& run) {
     if (run.status != RunStatus::done) {
         return joined({std::string(name_of(run.status)), run.message}, ": ");
     }
-    const auto faulty = std::ranges::count_if(run.probes, [](const ProbeResult& result) {
-        return result.status == PointStatus::wrong || result.status == PointStatus::failed;
-    });
+    const auto faulty = std::ranges::count_if(
+        run.probes, [](const ProbeResult& result) { return analysis::is_faulty(result.status); });
     if (faulty > 0) {
         return counted(faulty, "wrong or failed figure");
     }

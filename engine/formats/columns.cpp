@@ -1,7 +1,6 @@
 #include "engine/formats/columns.hpp"
 
 #include "engine/plan/names.hpp"
-#include "engine/plan/operation.hpp"
 #include "engine/plan/options.hpp"
 #include "engine/plan/workloads/kind.hpp"
 
@@ -188,10 +187,6 @@ constexpr Column all_columns[] = {
 
 std::span<const Column> point_columns() {
     return all_columns;
-}
-
-std::string workload_text(const Plan& plan) {
-    return format_workload(plan);
 }
 
 std::optional<std::string> untrusted_reason(const Run& run) {

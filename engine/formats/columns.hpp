@@ -21,9 +21,6 @@ struct Column {
 /// Released names and their order never change; a new column goes last.
 std::span<const Column> point_columns();
 
-/// The workload with the options that say what it computes: "contraction, expression bij,bjk->bik".
-std::string workload_text(const Plan& plan);
-
 /// Never empty text, which in a table would mean that the run is trusted.
 std::optional<std::string> untrusted_reason(const Run& run);
 

@@ -1,9 +1,9 @@
 #include "engine/whatif/problem.hpp"
 
 #include "engine/analysis/wording.hpp"
-#include "engine/formats/columns.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/options.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/plan/workloads/kind.hpp"
@@ -47,7 +47,7 @@ Plan problem_like(const Plan& plan, std::vector<Shape> sizes) {
 }
 
 std::string problem_text(const Plan& plan) {
-    return fmt::format("{}, {}, {} memory", printable(formats::workload_text(plan)), name_of(plan.precision),
+    return fmt::format("{}, {}, {} memory", format_workload(plan), name_of(plan.precision),
                        name_of(plan.memory));
 }
 

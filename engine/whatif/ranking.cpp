@@ -157,6 +157,7 @@ Showing showing_of(const Card& card, const Task& task, const Machine* host) {
 Contender totalled(Contender contender, const Plan& problem, const Card* card,
                    const std::function<Showing(const Task&)>& showing) {
     double flops = 0;
+    contender.precision = problem.precision;
     contender.energy_j = 0;
     contender.energy_metered = true;
     for (const Shape& shape : problem.sizes) {

@@ -41,6 +41,7 @@ struct Contender {
     std::vector<SizeTime> sizes;
     double seconds = 0;
     double gflops = 0;
+    Precision precision = Precision::f64;
     bool is_best_case = false;      ///< A data sheet's peak, for work that comes nowhere near a peak.
     std::optional<double> energy_j; ///< Of the device alone, without its host.
     bool energy_metered = false;    ///< At every size; otherwise it is a power times a time.

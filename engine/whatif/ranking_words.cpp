@@ -1,5 +1,6 @@
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/text.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/whatif/changes.hpp"
@@ -68,7 +69,7 @@ std::vector<std::string> figure_texts(const Contender& contender) {
     return {contender.host.empty() ? "" : printable(contender.device + " on " + contender.host),
             bases.at(static_cast<std::size_t>(contender.basis)),
             marked(Criterion::time, format_seconds(contender.seconds)),
-            marked(Criterion::time, format_gflops(contender.gflops)),
+            marked(Criterion::time, format_rate(contender.precision, contender.gflops)),
             contender.energy_j ? marked(Criterion::energy, energy_text(*contender.energy_j)) : "",
             contender.price ? fmt::format("{:.12g}", *contender.price) : "",
             contender.gflops_per_price ? marked(Criterion::value, three_digits(*contender.gflops_per_price))
