@@ -18,6 +18,8 @@ using schedule::Region;
 
 /// A model keeps the time of the smallest transfer, of which a command is about this part.
 constexpr double command_part = 0.3;
+/// About what calling a library costs before any arithmetic.
+constexpr double least_call_s = 1e-7;
 /// Beyond this, an out-of-core schedule only repeats itself.
 constexpr std::int64_t simulated_blocks = 4;
 constexpr std::int64_t simulated_panels = 24;
@@ -74,7 +76,7 @@ std::optional<CardTime> product_time(const Task& task, const CardCost& cost, dou
                schedule::minimum_elements(product, b.rects());
     });
     if (region.area() == 0) {
-        return CardTime{};
+        return CardTime{cost.fixed_s};
     }
     schedule::Costs costs{.flops_per_s = cost.gflops * 1e9,
                           .upload_bytes_per_s = cost.upload_bytes_per_s,
@@ -199,7 +201,7 @@ double cpu_seconds(const Task& task, const CpuCost& cost, double fraction, int t
     }
     const double whole_s = task.flops / cost.gflops / 1e9;
     const double fixed_s = std::min(cost.fixed_s, whole_s / 2);
-    return fixed_s + part * (whole_s - fixed_s) / speedup;
+    return std::max(fixed_s + part * (whole_s - fixed_s) / speedup, least_call_s);
 }
 
 std::optional<CardTime> card_time(const Task& task, const CardCost& cost, double fraction, int count) {

@@ -174,6 +174,7 @@ Forecast forecast(const Machine& machine, const Changes& changes, const Shape& s
     const Anchor* anchor = machine.nearest(task, machine.card && !changes.card);
     if (anchor != nullptr && anchor->task.shape != shape) {
         result.scaled_from = anchor->task.shape;
+        result.is_far = std::abs(std::log10(anchor->task.flops / task.flops)) > 2;
     }
     return result;
 }
@@ -218,8 +219,9 @@ std::string reason(const Forecast& forecast) {
                                   100 * std::min(busy, 1.0));
     }
     if (forecast.scaled_from) {
-        text += fmt::format("{}This size was not measured, and is scaled from {}.", text.empty() ? "" : " ",
-                            format_shape(*forecast.scaled_from));
+        text += fmt::format("{}This size was not measured, and is scaled from {}{}.", text.empty() ? "" : " ",
+                            format_shape(*forecast.scaled_from),
+                            forecast.is_far ? ", too far for more than a rough guess" : "");
     }
     return text;
 }

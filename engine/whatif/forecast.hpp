@@ -14,6 +14,7 @@ struct Forecast {
     std::optional<CardTime> card_alone; ///< Of all cards together.
     int cards = 1;
     std::optional<Shape> scaled_from; ///< The measured size that it rests on, if that is another.
+    bool is_far = false;              ///< That size has over a hundred times more or less work.
 };
 
 /// Each device's time comes from its rates and the schedule simulator, times what the run's points show that

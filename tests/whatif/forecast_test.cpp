@@ -156,7 +156,10 @@ private slots:
     void another_size_is_scaled_and_says_so() {
         const Forecast larger = forecast(machine_, {}, {8192, 8192, 8192});
         VERIFY_NEAR(seconds_at(larger, 1).value_or(0), 8 * card_s_, 0.06);
-        QVERIFY(larger.scaled_from == size_);
+        QVERIFY(larger.scaled_from == size_ && !larger.is_far);
+        const Forecast tiny = forecast(machine_, {}, {1, 1, 1});
+        QCOMPARE(answer(tiny, tiny, {}), "Use the CPU alone: 100 ns.");
+        QVERIFY(reason(tiny).ends_with("a rough guess."));
     }
 
     void probes_say_how_the_cpu_scales() {
