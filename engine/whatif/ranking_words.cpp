@@ -141,7 +141,9 @@ std::string verdict(const Ranking& ranking, Criterion criterion) {
     if (lead < doubtful_lead(all[0], rival, criterion)) {
         return fmt::format("{} and {} lead, too close to tell apart.", title(all[0]), title(rival));
     }
-    if (all[0].is_best_case && !rival.is_best_case) {
+    const bool overstates_rival = criterion == Criterion::energy && all[0].energy_metered &&
+                                  rival.basis == Basis::data_sheet && !rival.is_best_case;
+    if ((all[0].is_best_case && !rival.is_best_case) || overstates_rival) {
         return fmt::format("{} may lead, but by at most {} over {}.", title(all[0]),
                            analysis::factor_text(lead), title(rival));
     }

@@ -71,6 +71,14 @@ private slots:
         QCOMPARE(noisy.assumptions.at(0), "Times were disturbed in run 7 (noise).");
     }
 
+    void a_data_sheets_energy_is_a_worst_case() {
+        const std::vector<Run> runs{made_sweep()};
+        Card hungry = sheet_;
+        hungry.power_w = 700;
+        QVERIFY(verdict(rank(problem_, runs, {hungry}, Criterion::energy), Criterion::energy)
+                    .starts_with("Card A may lead, but by at most"));
+    }
+
     void a_data_sheet_is_a_best_case_for_a_factorization() {
         Run run = made_sweep("Card A", 400);
         run.plan.workload = "lu";
