@@ -154,7 +154,7 @@ QStringList probe_remarks(const plots::RunList& runs) {
             std::string line = fmt::format("{} against the baseline, run {}: {}.", title, runs.front()->id,
                                            comparison.sentence);
             for (const auto& [what, before, after] : comparison.differences) {
-                line += fmt::format(" {} differs: {}, then {}.", analysis::as_sentence(what), before, after);
+                line += fmt::format(" {}: {} → {}.", analysis::as_sentence(what), before, after);
             }
             lines << shown(line);
         }

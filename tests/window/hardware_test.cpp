@@ -164,12 +164,21 @@ private slots:
         QCOMPARE(
             std::ranges::count(chart("whatif-chart").series, plots::Role::predicted, &plots::Series::role),
             4);
+        QVERIFY(chart("whatif-chart").x.range.value_or(plots::Range{}).low < 0);
         desk_->type("whatif-link", "fast");
         QVERIFY(desk_->text("whatif-problem").contains("link speed"));
         desk_->type("whatif-link", "pcie3x8");
         QCOMPARE(copied_command(), "splitpoint-cli whatif 1 --sizes 4096 --gpu-rate 2x --link pcie3x8");
         desk_->press("whatif-reset");
         QCOMPARE(desk_->text("whatif-answer"), before);
+    }
+
+    void beside_a_strong_card_the_chart_shows_the_last_shares() {
+        Run run = made_sweep("Card A", 20'000);
+        run.studies[0].model = Model{{{.gflops = 500}, {60'000, 50e9, 50e9, 1e-5}}};
+        store(run);
+        open(Tab::what_if);
+        QVERIFY(chart("whatif-chart").x.range.value_or(plots::Range{}).low > 0.7);
     }
 
     void a_typed_data_sheet_is_predicted_and_ranked() {
