@@ -1,7 +1,7 @@
 #include "engine/workloads/gemm/accelerator_profile.hpp"
 
-#include "engine/analysis/statistics.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/workloads/common/heats.hpp"
 #include "engine/workloads/gemm/calibration.hpp"
 #include "engine/workloads/workload.hpp"
 
@@ -18,7 +18,7 @@ using schedule::Recipe;
 namespace {
 
 constexpr double raced_below_s = 0.0012;
-constexpr double race_effort_s = 0.004; ///< For each candidate.
+constexpr double race_effort_s = 0.003; ///< For each candidate, in the first heat.
 /// Beyond this, a kernel's scattered writes across the link cost more than the copy that they save.
 constexpr std::int64_t most_direct_bytes = 2 << 20;
 
@@ -49,17 +49,11 @@ Assignment AcceleratorProfile::assign_by_trial(const schedule::Region& region, i
     for (const Assignment& each : field) {
         parts.emplace_back(site_, each, region);
     }
-    std::vector<std::vector<double>> times(field.size());
     const int rounds = static_cast<int>(std::clamp(race_effort_s / best_s, 5.0, 41.0));
-    for (int round = 0; round < rounds; ++round) {
-        for (std::size_t index = 0; index < field.size(); ++index) {
-            execute::launch_alone(site_.machine, site_.device, parts[index]); // Warm, as samples will be.
-
-            times[index].push_back(execute::launch_alone(site_.machine, site_.device, parts[index]).seconds);
-        }
-    }
-    const auto median = [](const std::vector<double>& each) { return analysis::median(each); };
-    return field[std::ranges::min_element(times, {}, median) - times.begin()];
+    return field[winner_of_heats(field.size(), rounds, [&](std::size_t index) {
+        execute::launch_alone(site_.machine, site_.device, parts[index]); // Warm, as samples will be.
+        return execute::launch_alone(site_.machine, site_.device, parts[index]).seconds;
+    })];
 }
 
 Assignment AcceleratorProfile::assign_for_claims(int stagers) const {

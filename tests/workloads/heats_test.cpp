@@ -1,0 +1,31 @@
+#include "engine/workloads/common/heats.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/suite.hpp"
+
+#include <QTest>
+
+namespace splitpoint::testing {
+
+class HeatsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void a_lead_smaller_than_the_noise_is_found() {
+        constexpr std::array true_s{1.3, 1.04, 1.1, 1.0, 1.05, 1.2, 1.08};
+        Dice dice(5);
+        int found = 0;
+        for (int round = 0; round < 200; ++round) {
+            const auto time = [&](std::size_t entrant) {
+                return true_s.at(entrant) * (1 + 0.2 * dice.fraction());
+            };
+            found += workloads::winner_of_heats(true_s.size(), 9, time) == 3 ? 1 : 0;
+        }
+        QVERIFY2(found >= 180, qPrintable(QString::number(found)));
+    }
+};
+
+SPLITPOINT_SUITE(HeatsTest)
+
+} // namespace splitpoint::testing
+
+#include "heats_test.moc"
