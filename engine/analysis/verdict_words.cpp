@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace splitpoint::analysis {
@@ -43,6 +44,7 @@ public:
         }
         return {rounding(),
                 certainty(),
+                windfall(),
                 ties(),
                 tied_blocks(contest_, point_),
                 unmeasured(),
@@ -154,6 +156,22 @@ private:
         return fmt::format("The best split, {}, runs at {} the speed of {}{}.{}", subject(*contest_.split),
                            ratio_text(gain_), best_single(), basis,
                            verdict_.kind == VerdictKind::unclear ? " More samples would settle it." : "");
+    }
+
+    /// A sliver of the work cannot by itself bring a large gain.
+    [[nodiscard]] std::string windfall() const {
+        const std::vector<DeviceWork>& work = point_.work;
+        const auto device = static_cast<std::size_t>(verdict_.device.value_or(0));
+        if (verdict_.kind != VerdictKind::split || !gain_.interval || device >= work.size() ||
+            variant(point_) != variant(*contest_.single)) {
+            return "";
+        }
+        const double kept = work[device].share;
+        return kept > 0.95 && gain_.interval->low * kept > least_gain
+                   ? fmt::format("Moving {} of the work cannot explain that much: the rest is a side effect, "
+                                 "on caches or the link, that another program may not see.",
+                                 format_share(std::round((1 - kept) * 1000) / 1000))
+                   : "";
     }
 
     [[nodiscard]] std::string ended_with() const {

@@ -23,6 +23,19 @@ private slots:
         QVERIFY(text_of(verdict.detail).contains("not confirmed"));
     }
 
+    void a_gain_beyond_the_work_that_moved_is_called_a_side_effect() {
+        const auto detail_with = [](double split_s) {
+            Run run{.status = RunStatus::done, .plan = {.devices = {"cpu", "cuda:0"}}};
+            add_point(run, {.shape = cube_of(64), .shares = {0, 1}}, samples_around(1, 0.001));
+            add_point(run, {.shape = cube_of(64), .shares = {0.03, 0.97}}, samples_around(split_s, 0.001))
+                .work = {{.share = 0.03, .finish_s = split_s}, {.share = 0.97, .finish_s = split_s}};
+            const Verdict verdict = judged(run);
+            return text_of(verdict.kind == VerdictKind::split ? verdict.detail : "cannot explain");
+        };
+        QVERIFY(detail_with(0.85).contains("Moving 3% of the work cannot explain that much"));
+        QVERIFY(!detail_with(0.97).contains("cannot explain"));
+    }
+
     void the_best_method_is_named_and_set_against_the_others() {
         Run run{.status = RunStatus::done, .plan = {.workload = "small-chain", .devices = {"cpu", "cuda:0"}}};
         const auto add = [&](const char* method, double share, double seconds) {
