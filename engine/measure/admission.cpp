@@ -15,14 +15,15 @@ namespace splitpoint::measure {
 namespace {
 
 void check_memory(const Plan& plan, const workloads::Workload& workload) {
-    constexpr double countable_bytes = 9e18;
+    constexpr std::int64_t countable_bytes = std::int64_t{1} << 62;
     const std::int64_t available = available_memory_bytes();
     for (const Shape& shape : plan.sizes) {
         const auto needed =
-            static_cast<std::int64_t>(std::min(workload.needed_bytes(plan, shape), countable_bytes));
+            static_cast<std::int64_t>(std::min<double>(workload.needed_bytes(plan, shape), countable_bytes));
         if (needed > available) {
-            throw InputError(fmt::format("size {} needs {} of host memory, and {} is available",
-                                         format_shape(shape), format_bytes(needed), format_bytes(available)));
+            throw InputError(fmt::format("size {} needs {}{} of host memory, and {} is available",
+                                         format_shape(shape), needed < countable_bytes ? "" : "over ",
+                                         format_bytes(needed), format_bytes(available)));
         }
     }
 }
