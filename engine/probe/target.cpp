@@ -94,7 +94,7 @@ void Target::send(std::string_view name, ProbeResult result) {
     result.device = device.info.id;
     result.name = name;
     result.unit = figure.unit;
-    if (result.value && result.low && result.high && *result.high - *result.low > 0.25 * *result.value) {
+    if (figures::is_unsteady(result)) {
         unsteady.push_back(figure.title);
     }
     deliver(result);
