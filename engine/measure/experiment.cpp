@@ -113,7 +113,7 @@ private:
             return Sighting{point.timing->median_s, {point.work[0].finish_s, point.work[1].finish_s}};
         };
         if (study_.model) {
-            search(*study_.model, probe);
+            search(*study_.model, problem_.parts(), probe);
         } else {
             // One device cannot be calibrated. Its point will say why, and the other one still has an answer.
             probe(0);

@@ -21,15 +21,10 @@ double minor_of(double share) {
     return std::min(share, 1 - share);
 }
 
-/// Shares that users can type: half percents, and thousandths near the ends.
-double rounded(double share) {
-    const double steps = minor_of(share) < 0.1 ? 1000 : 200;
-    return std::clamp(std::round(share * steps) / steps, least_share, 1 - least_share);
-}
-
 class Search {
 public:
-    Search(const Model& model, const Probe& probe) : model_(model), probe_(probe) {}
+    Search(const Model& model, std::int64_t parts, const Probe& probe)
+        : model_(model), part_(parts > 1 ? 1 / static_cast<double>(parts) : 0), probe_(probe) {}
 
     void run() {
         const double best_s = analysis::predicted_best(model_)->seconds;
@@ -50,6 +45,18 @@ public:
     }
 
 private:
+    /// Shares that users can type: half percents, and thousandths near the ends, or whole parts if coarser.
+    double rounded(double share) const {
+        const double steps = minor_of(share) < 0.1 ? 1000 : 200;
+        if (part_ * steps > 1) {
+            return std::round(
+                       std::clamp(std::round(share / part_) * part_, part_, std::max(part_, 1 - part_)) *
+                       1e4) /
+                   1e4;
+        }
+        return std::clamp(std::round(share * steps) / steps, least_share, 1 - least_share);
+    }
+
     double predicted(double share) const {
         return analysis::predict(model_, share).value_or(std::numeric_limits<double>::infinity());
     }
@@ -106,7 +113,8 @@ private:
             return false;
         }
         const auto& finish_s = seen_[*best]->finish_s;
-        const double step = (finish_s[0] > finish_s[1] ? 1 : -1) * std::min(0.3 * minor_of(*best), 0.03);
+        const double step =
+            (finish_s[0] > finish_s[1] ? 1 : -1) * std::max(std::min(0.3 * minor_of(*best), 0.03), part_);
         return std::ranges::any_of(std::array{1.0, -1.0},
                                    [&](double steps) { return visit(rounded(*best + steps * step)); });
     }
@@ -159,14 +167,15 @@ private:
     }
 
     const Model& model_;
+    double part_; ///< The share of one indivisible part, or 0.
     const Probe& probe_;
     std::map<double, std::optional<Sighting>> seen_;
 };
 
 } // namespace
 
-void search(const Model& model, const Probe& probe) {
-    Search(model, probe).run();
+void search(const Model& model, std::int64_t parts, const Probe& probe) {
+    Search(model, parts, probe).run();
 }
 
 } // namespace splitpoint::measure

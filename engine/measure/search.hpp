@@ -19,7 +19,7 @@ using Probe = std::function<std::optional<Sighting>(double share)>;
 /// Probes at most `limits::find_shares` shares in search of the fastest: the single devices unless the model
 /// rules one out by far, the model's best split, steps from there towards equal finishing times, and then
 /// neighbours of the best. Where measurements contradict the model, the curve may have several valleys, and
-/// the last probes spread out instead.
-void search(const Model& model, const Probe& probe);
+/// the last probes spread out instead. `parts` is the problem's, so that no two probes are the same split.
+void search(const Model& model, std::int64_t parts, const Probe& probe);
 
 } // namespace splitpoint::measure

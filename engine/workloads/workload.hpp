@@ -39,6 +39,9 @@ public:
     virtual double flops() const = 0;
     virtual std::unique_ptr<Trial> prepare(const Setting& setting) = 0;
 
+    /// The number of equal, indivisible parts that a share deals out, or 0 if the work is not of such parts.
+    virtual std::int64_t parts() const { return 0; }
+
     /// Judges the result of the latest execution, which had Purpose::check.
     virtual Check verify() = 0;
 

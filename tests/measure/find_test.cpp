@@ -105,6 +105,21 @@ private slots:
         QVERIFY(regret(world) < 1.15);
     }
 
+    void coarse_work_is_never_split_the_same_way_twice() {
+        Dice dice(11);
+        for (int round = 0; round < 60; ++round) {
+            SimulatedRun world =
+                pair_of(0.05 * std::pow(60, dice.fraction()), 0.05, 0.6 + dice.fraction(), round);
+            world.parts = dice.one_of({2, 3, 7, 64, 300});
+            const Run run = world.run();
+            std::set<std::int64_t> dealt;
+            for (const Point& point : run.points) {
+                dealt.insert(std::llround(point.setting.shares[1] * static_cast<double>(world.parts)));
+            }
+            QCOMPARE(dealt.size(), run.points.size());
+        }
+    }
+
     void a_larger_budget_buys_more_samples() {
         const auto samples_with = [](double budget_s) {
             SimulatedRun world = pair_of(0.01, 0.01, 1, 1);

@@ -13,6 +13,7 @@ public:
         : world_(world), shape_(shape), generator_(world.plan.seed) {}
 
     double flops() const override { return 2 * volume(shape_); }
+    std::int64_t parts() const override { return world_.parts; }
     std::vector<Warning> labels() const override { return {}; }
     Reuse measure_reuse() override { throw workloads::Unsuitable("it is imaginary"); }
     void write_result(const std::string& /*path*/) override {}

@@ -24,6 +24,7 @@ struct SimulatedRun {
     double first_time_s = 0; ///< Added to a point's first execution.
     double tracing_s = 0;    ///< Added to a traced execution.
     double wrong_share = -1; ///< Its result fails the check.
+    std::int64_t parts = 0;
     std::int64_t unallocatable_m = 0;
     std::vector<Setting> skip;
 

@@ -10,6 +10,7 @@ public:
     ContractionProblem(const Plan& plan, const Shape& shape, execute::Machine& machine);
 
     double flops() const override { return einsum_.flops(); }
+    std::int64_t parts() const override;
     Check verify() override { return verifier_.check(); }
     std::vector<Warning> labels() const override;
 

@@ -1,6 +1,7 @@
 #include "engine/plan/workloads/kind.hpp"
 #include "engine/workloads/contraction/planner.hpp"
 #include "engine/workloads/contraction/problem.hpp"
+#include "engine/workloads/contraction/tiling.hpp"
 #include "engine/workloads/registry.hpp"
 
 namespace splitpoint::workloads {
@@ -28,6 +29,11 @@ ContractionProblem::ContractionProblem(const Plan& plan, const Shape& shape, exe
       einsum_(parse_einsum(plan.expression, plan.extents, shape.m)), tensors_{make_tensor(0), make_tensor(1),
                                                                               make_tensor(result_tensor)},
       verifier_(einsum_, plan, tensors_, machine.helpers()) {}
+
+std::int64_t ContractionProblem::parts() const {
+    const std::optional<char> dividing = dividing_index(einsum_);
+    return dividing ? einsum_.extents.at(*dividing) : 1;
+}
 
 std::vector<Warning> ContractionProblem::labels() const {
     for (const HostArray& tensor : tensors_) {

@@ -13,6 +13,7 @@ public:
     StreamProblem(const Plan& plan, const Shape& shape, execute::Machine& machine, const Job& job);
 
     double flops() const override { return job_.flops; }
+    std::int64_t parts() const override { return job_.call.count; }
     std::unique_ptr<Trial> prepare(const Setting& setting) override;
     std::vector<Warning> labels() const override;
     Model model() override;
