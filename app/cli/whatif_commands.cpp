@@ -94,6 +94,16 @@ void tell_if_unmeasured(const db::Store& store, const whatif::Card& card) {
     }
 }
 
+/// Scripts print three decimals, so a number that the window would refuse only gets a message here.
+void set_and_tell(const whatif::CardField& field, whatif::Card& card, const std::string& text) {
+    const bool is_ambiguous = field.is_ambiguous(card, text);
+    field.set(card, text);
+    if (is_ambiguous) {
+        tell(fmt::format("--{} {} was read as {}. If the point marks thousands, give it again without.",
+                         field.key, printable(text), field.get(card)));
+    }
+}
+
 Answer card_command(Call& call) {
     const whatif::CardFile file(call.store().path());
     std::vector<whatif::Card> cards = file.read();
@@ -114,7 +124,7 @@ Answer card_command(Call& call) {
             known != nullptr && !call.has("--remove") ? *known : whatif::Card{call.text("NAME")};
         for (const whatif::CardField& field : whatif::card_fields()) {
             if (is_given(field)) {
-                field.enter(card, call.text("--" + field.key));
+                set_and_tell(field, card, call.text("--" + field.key));
             }
         }
         if (edits || call.has("--remove")) {

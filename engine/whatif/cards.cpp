@@ -87,8 +87,12 @@ CardField link_field() {
 
 } // namespace
 
+bool CardField::is_ambiguous(const Card& card, std::string_view text) const {
+    return counts_thousands && text != get(card) && may_count_thousands(text);
+}
+
 void CardField::enter(Card& card, std::string_view text) const {
-    if (counts_thousands && text != get(card) && may_count_thousands(text)) {
+    if (is_ambiguous(card, text)) {
         throw InputError(
             fmt::format("the {} {} reads in two ways; leave out the point if it marks thousands, "
                         "or else add a fourth decimal",

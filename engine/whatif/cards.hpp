@@ -36,6 +36,9 @@ struct CardField {
     std::function<void(Card&, std::string_view)> set;
     bool counts_thousands = false; ///< Its usual values run to four digits or more.
 
+    /// Whether text that is about to replace the card's figure has a point that may mark thousands.
+    [[nodiscard]] bool is_ambiguous(const Card& card, std::string_view text) const;
+
     /// As `set`, for what a person has just typed: a number that reads in two ways is refused.
     void enter(Card& card, std::string_view text) const;
 };

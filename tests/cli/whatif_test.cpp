@@ -58,6 +58,12 @@ private slots:
         QCOMPARE(removed.json()["cards"].toArray().size(), 1);
     }
 
+    void a_point_that_may_mark_thousands_is_a_decimal_point_with_a_message() {
+        EXPECT_EXIT(0, reply, terminal_.type("card Big --price 28.000 --json"));
+        QCOMPARE(reply.json()["cards"][0]["price"], 28);
+        QVERIFY(reply.err.contains("--price 28.000 was read as 28."));
+    }
+
     void probes_are_listed_shown_compared_and_exported() {
         EXPECT_EXIT(0, first, terminal_.type("import -", probes_csv(200)));
         QVERIFY(first.err.contains("1 probe as run 2"));
@@ -91,7 +97,6 @@ private slots:
         QTest::newRow("card New --f32 10") << "memory and its link";
         QTest::newRow("card Big --price 1,600") << "no comma";
         QTest::newRow("card Big --price $1600") << "without a currency";
-        QTest::newRow("card Big --price 28.000") << "two ways";
     }
 
     void bad_input_gets_one_line() {
