@@ -63,7 +63,9 @@ private slots:
                 accelerator_ = id;
             }
         }
-        QVERIFY2(!accelerator_.isEmpty(), "there is no GPU, and PoCL is not installed");
+        if (accelerator_.isEmpty()) {
+            QSKIP("there is no GPU, and PoCL is not installed");
+        }
     }
 
     void numpy_is_right_with_every_call_forced_data() {

@@ -34,10 +34,14 @@ Plan plan_for(const std::string& workload, Precision precision = Precision::f64)
     return plan;
 }
 
+#define SKIP_WITHOUT_OPENCL()                                                                                \
+    if (std::ranges::count(real_accelerators(), "opencl:0") == 0) {                                          \
+        QSKIP("there is no OpenCL device to disguise");                                                      \
+    }
+
 /// The CPU and a disguised GPU.
 struct Masquerade {
     explicit Masquerade(std::int64_t cap_bytes = 0) {
-        real_accelerators(); // PoCL is given its two devices before it loads.
         kernels::Backends backends;
         std::vector<kernels::Device> devices;
         devices.push_back(backends.open("cpu"));
@@ -135,6 +139,7 @@ private slots:
     }
 
     void every_route_moves_each_element_once() {
+        SKIP_WITHOUT_OPENCL();
         Masquerade rig(300'000);
         for (const char* name : names) {
             Plan plan = plan_for(name);
@@ -187,6 +192,7 @@ private slots:
     }
 
     void a_lost_kernel_is_wrong_and_a_failed_one_spoils_nothing_else() {
+        SKIP_WITHOUT_OPENCL();
         Masquerade rig;
         for (const MemoryMode memory : {MemoryMode::pinned, MemoryMode::pageable, MemoryMode::resident}) {
             Plan plan = plan_for("add");
@@ -205,6 +211,7 @@ private slots:
     }
 
     void baselines_are_right() {
+        SKIP_WITHOUT_OPENCL();
         Masquerade rig;
         for (const char* name : {"small-matvec", "small-chain"}) {
             const OpenedStream opened(plan_for(name), *rig.machine);
@@ -218,6 +225,7 @@ private slots:
     }
 
     void what_cannot_run_says_why() {
+        SKIP_WITHOUT_OPENCL();
         Masquerade rig(70'000);
         Plan plan = plan_for("gemv");
         QVERIFY(OpenedStream(plan, *rig.machine)
@@ -234,6 +242,7 @@ private slots:
     }
 
     void memory_that_cannot_be_pinned_is_labelled() {
+        SKIP_WITHOUT_OPENCL();
         Masquerade rig;
         rig.mischief.can_pin = false;
         const OpenedStream opened(plan_for("add"), *rig.machine);
@@ -243,6 +252,7 @@ private slots:
     }
 
     void the_model_covers_every_share() {
+        SKIP_WITHOUT_OPENCL();
         Masquerade rig;
         const Model model = OpenedStream(plan_for("gemv"), *rig.machine).problem->model();
         QCOMPARE(model.curve.front().share, 0.0);
