@@ -5,6 +5,7 @@
 #include "engine/figures/figures.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/limits.hpp"
+#include "engine/plan/probed_devices.hpp"
 
 #include <QCheckBox>
 #include <QFormLayout>
@@ -126,17 +127,12 @@ void ProbeForm::set_hardware(const Hardware* hardware) {
         delete item->widget();
     }
     const std::vector<DeviceInfo> all = hardware != nullptr ? hardware->devices : std::vector<DeviceInfo>();
-    const bool has_gpu = std::ranges::any_of(
-        all, [](const DeviceInfo& device) { return device.id != "cpu" && !device.shares_cpu_cores; });
+    const std::vector<std::string> usual = devices_to_probe({.devices = all});
     for (const DeviceInfo& device : all) {
         const QString id = QString::fromStdString(printable(device.id));
         auto* box = new QCheckBox(QString(id).replace('&', "&&"));
         box->setObjectName("probe-" + id);
-        // A card that two back ends reach is probed through the first.
-        const bool is_first =
-            device.pci_address.empty() ||
-            &*std::ranges::find(all, device.pci_address, &DeviceInfo::pci_address) == &device;
-        box->setChecked(is_first && (device.id == "cpu" || !has_gpu || !device.shares_cpu_cores));
+        box->setChecked(std::ranges::count(usual, device.id) > 0);
         connect(box, &QCheckBox::toggled, this, &ProbeForm::review);
         QLabel* model =
             views::text_label(device.shares_cpu_cores ? "OpenCL on the CPU's own cores"

@@ -3,6 +3,7 @@
 #include "engine/detect/detect.hpp"
 
 #include "engine/plan/format.hpp"
+#include "engine/plan/probed_devices.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
@@ -39,23 +40,6 @@ void check_devices(const Plan& plan, kernels::Backends& backends) {
 }
 
 } // namespace
-
-std::vector<std::string> devices_to_probe(const Hardware& hardware) {
-    const auto& devices = hardware.devices;
-    const bool has_gpu = std::ranges::any_of(
-        devices, [](const DeviceInfo& info) { return info.id != "cpu" && !info.shares_cpu_cores; });
-    std::vector<std::string> ids;
-    for (const DeviceInfo& info : devices) {
-        const bool is_repeat =
-            info.pci_address.empty()
-                ? has_gpu && info.id != "cpu" && info.shares_cpu_cores
-                : std::ranges::find(devices, info.pci_address, &DeviceInfo::pci_address)->id != info.id;
-        if (!is_repeat) {
-            ids.push_back(info.id);
-        }
-    }
-    return ids;
-}
 
 event::Started admit(Plan plan, kernels::Backends& backends) {
     validate(plan);

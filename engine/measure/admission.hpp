@@ -6,9 +6,6 @@
 
 namespace splitpoint::measure {
 
-/// Every device, but a card that two back ends reach only once, and PoCL only in place of a GPU.
-std::vector<std::string> devices_to_probe(const Hardware& hardware);
-
 /// Decides whether a plan can run here, and fills in its devices, threads and size. Throws InputError, with
 /// the quick checks first: nothing is allocated, and no driver starts before it must.
 event::Started admit(Plan plan, kernels::Backends& backends);

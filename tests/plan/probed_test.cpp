@@ -1,9 +1,9 @@
-#include "engine/measure/admission.hpp"
+#include "engine/plan/probed_devices.hpp"
 #include "tests/support/suite.hpp"
 
 #include <QTest>
 
-namespace splitpoint::measure {
+namespace splitpoint {
 
 class ProbedTest : public QObject {
     Q_OBJECT
@@ -22,6 +22,6 @@ private slots:
 
 SPLITPOINT_SUITE(ProbedTest)
 
-} // namespace splitpoint::measure
+} // namespace splitpoint
 
 #include "probed_test.moc"
