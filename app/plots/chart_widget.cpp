@@ -90,6 +90,12 @@ void ChartWidget::set_zoom(const Zoom& zoom) {
     emit zoom_changed();
 }
 
+void ChartWidget::zoom_to_best() {
+    if (const Chart near = near_best(chart_); !near.series.empty()) {
+        set_zoom({fit_x(near), fit_y(near)});
+    }
+}
+
 void ChartWidget::reset_zoom() {
     if (zoom_) {
         zoom_.reset();

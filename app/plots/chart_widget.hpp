@@ -30,6 +30,8 @@ public:
 
     std::optional<Zoom> zoom() const;
     void set_zoom(const Zoom& zoom);
+    /// Does nothing where no curve runs against the share.
+    void zoom_to_best();
     void reset_zoom();
 
     /// Where a place on the chart lies in this widget.

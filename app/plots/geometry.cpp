@@ -67,6 +67,30 @@ Range fit_y(const Chart& chart) {
     return fitted(chart.y, std::move(values), 0.07);
 }
 
+Chart near_best(const Chart& chart) {
+    Chart near{.x = {.log = chart.x.log}, .y = {.log = chart.y.log}};
+    const auto cost = [&](const Sample& sample) {
+        return !sample.y ? INFINITY : chart.metric == Metric::gflops ? 1 / *sample.y : *sample.y;
+    };
+    for (const Series& series : chart.series) {
+        const std::vector<Sample>& all = series.samples;
+        if (!series.shape || series.role == Role::predicted || all.empty()) {
+            continue;
+        }
+        const auto best = std::ranges::min_element(all, {}, cost);
+        if (!best->y) {
+            continue;
+        }
+        std::vector<Sample>& kept = near.series.emplace_back().samples;
+        std::ranges::copy_if(all, std::back_inserter(kept),
+                             [&](const Sample& sample) { return cost(sample) <= 1.25 * cost(*best); });
+        if (kept.size() == 1) {
+            kept.assign(best == all.begin() ? best : best - 1, best + 1 == all.end() ? all.end() : best + 2);
+        }
+    }
+    return near;
+}
+
 Range zoomed(Range range, double centre, double factor, bool log) {
     const auto end = [&](double value) {
         return log ? centre * std::pow(value / centre, factor) : centre + (value - centre) * factor;

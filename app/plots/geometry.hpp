@@ -11,6 +11,10 @@ namespace splitpoint::plots {
 Range fit_x(const Chart& chart);
 Range fit_y(const Chart& chart);
 
+/// The chart with only the samples of each size's curve that are within a quarter of its best, or else with
+/// the best and its neighbours. Beside a strong GPU, they all lie in the last few percent of the axis.
+Chart near_best(const Chart& chart);
+
 /// `range` scaled about `centre`; a factor below 1 zooms in. Stays as it is beyond what an axis can show.
 Range zoomed(Range range, double centre, double factor, bool log);
 

@@ -44,6 +44,7 @@ View planned_view(const Plan& plan) {
 
 ChartPanel::ChartPanel(QMenu* export_menu)
     : measure_action(new QAction("&Measure by clicking", this)), log_action(new QAction("&Log axis", this)),
+      zoom_to_best_action(new QAction("Zoom to &best", this)),
       reset_zoom_action(new QAction("Reset &zoom", this)),
       tabs_(
           flat_tabs({"Shares", "Chunks", "Heat map", "Sizes", "Best share", "Timeline", "Reuse", "Blocks"})),
@@ -63,6 +64,8 @@ ChartPanel::ChartPanel(QMenu* export_menu)
     log_action->setCheckable(true);
     log_action->setShortcut(QKeySequence("Ctrl+L"));
     log_action->setToolTip("Logarithmic axis (Ctrl+L)");
+    zoom_to_best_action->setShortcut(QKeySequence("Ctrl+B"));
+    zoom_to_best_action->setToolTip("Show only the shares that are near the fastest (Ctrl+B)");
     reset_zoom_action->setShortcut(QKeySequence("Ctrl+0"));
     reset_zoom_action->setToolTip(
         "Scroll or Shift+drag to zoom, drag to pan, double-click to reset (Ctrl+0)");
@@ -83,7 +86,18 @@ ChartPanel::ChartPanel(QMenu* export_menu)
     }
     controls->addStretch();
     controls->addWidget(tool_for(measure_action));
-    controls->addWidget(tool_for(reset_zoom_action));
+    // The two share one place, as only one of them is of use at a time.
+    for (QAction* action : {zoom_to_best_action, reset_zoom_action}) {
+        QToolButton* button = tool_for(action);
+        controls->addWidget(button);
+        const auto show = [this, button, resets = action == reset_zoom_action] {
+            button->setVisible(chart_->zoom().has_value() == resets);
+        };
+        connect(chart_, &plots::ChartWidget::zoom_changed, button, show);
+        if (action == reset_zoom_action) {
+            button->hide();
+        }
+    }
     QFrame* frame = card();
     auto* column = new QVBoxLayout(frame);
     column->setContentsMargins(6, 4, 8, 4);
@@ -117,6 +131,7 @@ void ChartPanel::connect_controls() {
         change_axes();
     });
     connect(measure_action, &QAction::toggled, chart_, &plots::ChartWidget::set_measuring);
+    connect(zoom_to_best_action, &QAction::triggered, chart_, &plots::ChartWidget::zoom_to_best);
     connect(reset_zoom_action, &QAction::triggered, chart_, &plots::ChartWidget::reset_zoom);
     connect(chart_, &plots::ChartWidget::zoom_changed, this,
             [this] { reset_zoom_action->setEnabled(chart_->zoom().has_value()); });
@@ -212,6 +227,7 @@ void ChartPanel::redraw() {
     metric_->setCurrentIndex(static_cast<int>(options.metric.value_or(plots::default_metric(shown))));
     metric_->setEnabled(has_metric);
     size_->setEnabled(has_size);
+    zoom_to_best_action->setEnabled(shown == View::shares && drawn.empty.empty());
     predictions_->setEnabled(shown == View::shares || shown == View::heat_map);
     log_action->setEnabled(has_metric || shown == View::reuse);
     log_action->setChecked(drawn.colour ? drawn.colour->log : drawn.y.log);

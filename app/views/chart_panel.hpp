@@ -36,6 +36,7 @@ public:
 
     QAction* const measure_action;
     QAction* const log_action;
+    QAction* const zoom_to_best_action;
     QAction* const reset_zoom_action;
     /// One for each view, in the order of the tabs.
     QList<QAction*> view_actions;

@@ -110,7 +110,7 @@ void MainWindow::make_other_menus() {
     view->addSeparator();
     view->addActions(charts.view_actions);
     view->addSeparator();
-    view->addActions({charts.log_action, charts.reset_zoom_action});
+    view->addActions({charts.log_action, charts.zoom_to_best_action, charts.reset_zoom_action});
     view->addSeparator();
     add_theme_menu(*view);
 

@@ -67,6 +67,25 @@ private slots:
         QVERIFY(!chart_->zoom());
     }
 
+    void zooming_to_the_best_leaves_out_the_slow_shares() {
+        const auto shown = [&](const std::vector<std::pair<double, double>>& times, Metric metric) {
+            run_.points.clear();
+            for (const auto& [share, seconds] : times) {
+                run_.points.push_back(
+                    testing::sample_point(static_cast<int>(run_.points.size()), share, seconds));
+            }
+            chart_->set_chart(describe({&run_}, {.metric = metric}));
+            chart_->zoom_to_best();
+            const Range x = chart_->zoom().value_or(Zoom()).x;
+            return std::pair(qRound(100 * x.low), qRound(100 * x.high));
+        };
+        for (const Metric metric : {Metric::time, Metric::gflops}) {
+            QCOMPARE(shown({{0, 2}, {0.9, 0.3}, {0.98, 0.11}, {0.99, 0.1}, {1, 0.105}}, metric),
+                     std::pair(98, 100));
+            QCOMPARE(shown({{0, 2}, {0.9, 0.3}, {1, 0.1}}, metric), std::pair(90, 100));
+        }
+    }
+
     void the_wheel_zooms_about_the_mouse_and_dragging_pans() {
         const QPoint at = chart_->position_of(0.5, 0.02);
         QWheelEvent wheel(at, chart_->mapToGlobal(at), {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
