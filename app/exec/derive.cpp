@@ -27,9 +27,9 @@ constexpr double staging_bytes_per_s = 8e9;
 /// The limit of Debian's OpenBLAS, and of the one in NumPy's wheels.
 constexpr int most_blas_threads = 64;
 
-bool is_gpu(const Hardware& hardware, const std::string& id) {
+bool names_gpu(const Hardware& hardware, const std::string& id) {
     const auto found = std::ranges::find(hardware.devices, id, &DeviceInfo::id);
-    return id != "cpu" && found != hardware.devices.end() && !found->shares_cpu_cores;
+    return found != hardware.devices.end() && is_gpu(*found);
 }
 
 /// The fastest point of a size that one device did alone: the CPU, or else any other.
@@ -117,7 +117,7 @@ std::optional<Rule> rule_of(const Run& run, const Shape& shape) {
 /// memory, as a program has, and then as precedents() has them.
 std::vector<db::RunSummary> candidates(const db::Store& store, const Hardware& hardware,
                                        const std::vector<std::string>& devices) {
-    const auto is_here = [&](const std::string& id) { return id == "cpu" || is_gpu(hardware, id); };
+    const auto is_here = [&](const std::string& id) { return id == "cpu" || names_gpu(hardware, id); };
     std::vector<db::RunSummary> runs;
     for (const Precision precision : {Precision::f64, Precision::f32}) {
         for (db::RunSummary& run : precedents(store, hardware, "gemm", precision)) {
@@ -202,9 +202,7 @@ NoRuns::NoRuns(const std::string& left_out, const std::string& flags)
 
 Policy derive_policy(const db::Store& store, const Hardware& hardware,
                      const std::vector<std::string>& devices) {
-    if (devices.empty() && std::ranges::none_of(hardware.devices, [&](const DeviceInfo& info) {
-            return is_gpu(hardware, info.id);
-        })) {
+    if (devices.empty() && std::ranges::none_of(hardware.devices, is_gpu)) {
         throw NoPolicy("the machine has no usable GPU");
     }
     if (!devices.empty() && (devices.size() < 2 || std::ranges::count(devices, "cpu") != 1)) {

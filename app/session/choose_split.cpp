@@ -109,8 +109,8 @@ std::optional<double> adopt(const Run& run, const Shape& shape, Product& product
 std::string device_without_advice(const Hardware& hardware, const Plan& plan, const Shape& shape) {
     const auto& devices = plan.devices.empty() ? hardware.default_devices : plan.devices;
     const auto gpu = std::ranges::find_if(hardware.devices, [&](const DeviceInfo& device) {
-        return device.id != "cpu" && !device.shares_cpu_cores &&
-               !device.unsupported.contains(plan.precision) && std::ranges::count(devices, device.id) > 0;
+        return is_gpu(device) && !device.unsupported.contains(plan.precision) &&
+               std::ranges::count(devices, device.id) > 0;
     });
     const bool has_cpu = devices.empty() || std::ranges::count(devices, "cpu") > 0;
     if (gpu != hardware.devices.end() && (!has_cpu || gemm_flops(shape) >= gemm_flops(least_for_gpu))) {

@@ -16,11 +16,8 @@ bool has_points(const db::RunSummary& run) {
 }
 
 std::string model_of(const Run& run, const std::string& id) {
-    if (!run.hardware) {
-        return {};
-    }
-    const auto found = std::ranges::find(run.hardware->devices, id, &DeviceInfo::id);
-    return found == run.hardware->devices.end() ? "" : found->name;
+    const DeviceInfo* device = device_in(run, id);
+    return device != nullptr ? device->name : "";
 }
 
 void add_missing_probes(Run& gathered, const Run& older) {

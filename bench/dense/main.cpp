@@ -17,7 +17,7 @@ public:
         for (const DeviceInfo& info : lab_.hardware().devices) {
             if (info.id == "cpu" || info.id == lab_.device()) {
                 fmt::print("{}: {}; {}\n", info.id, info.name, info.library);
-                has_gpu_ = has_gpu_ || (info.id != "cpu" && !info.shares_cpu_cores);
+                has_gpu_ = has_gpu_ || is_gpu(info);
             }
         }
     }

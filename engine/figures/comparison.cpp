@@ -98,13 +98,8 @@ bool knows_only_names(const Run& run) {
 }
 
 std::string device_name(const Run& run, const std::string& id) {
-    if (run.hardware) {
-        const auto found = std::ranges::find(run.hardware->devices, id, &DeviceInfo::id);
-        if (found != run.hardware->devices.end() && !found->name.empty()) {
-            return found->name;
-        }
-    }
-    return id;
+    const DeviceInfo* device = device_in(run, id);
+    return device != nullptr && !device->name.empty() ? device->name : id;
 }
 
 } // namespace splitpoint::figures

@@ -80,7 +80,7 @@ std::vector<Warning> cpu_warnings(const event::Started& admitted) {
     }
     std::vector<Warning> warnings = hardware.warnings;
     const bool has_gpu = std::ranges::any_of(hardware.devices, [&](const DeviceInfo& info) {
-        return info.id != "cpu" && !info.shares_cpu_cores && std::ranges::count(plan.devices, info.id) > 0;
+        return is_gpu(info) && std::ranges::count(plan.devices, info.id) > 0;
     });
     if (has_gpu && plan.threads < 0.9 * hardware.cpu.usable_cores) {
         warnings.push_back(

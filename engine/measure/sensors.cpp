@@ -129,7 +129,7 @@ std::vector<Warning> sharing_warnings(const Context& context) {
     std::vector<std::string> on_cpu;
     std::map<std::string, std::vector<std::string>> cards;
     for (const Gauge& gauge : context.gauges) {
-        if (gauge.info.id == "cpu" || gauge.info.shares_cpu_cores) {
+        if (!is_gpu(gauge.info)) {
             on_cpu.push_back(gauge.info.id);
         } else if (!gauge.info.pci_address.empty()) {
             cards[gauge.info.pci_address].push_back(gauge.info.id);

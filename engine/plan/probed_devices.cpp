@@ -6,8 +6,7 @@ namespace splitpoint {
 
 std::vector<std::string> devices_to_probe(const Hardware& hardware) {
     const auto& devices = hardware.devices;
-    const bool has_gpu = std::ranges::any_of(
-        devices, [](const DeviceInfo& info) { return info.id != "cpu" && !info.shares_cpu_cores; });
+    const bool has_gpu = std::ranges::any_of(devices, is_gpu);
     std::vector<std::string> ids;
     for (const DeviceInfo& info : devices) {
         const bool is_repeat =

@@ -33,8 +33,7 @@ bool any_default_device(const Hardware& hardware, Predicate predicate) {
 
 Preset fitted(const PresetFile& file, const Hardware& hardware) {
     Json json = parse_json(file.text);
-    const bool has_gpu = any_default_device(
-        hardware, [](const DeviceInfo& device) { return device.id != "cpu" && !device.shares_cpu_cores; });
+    const bool has_gpu = any_default_device(hardware, is_gpu);
     if (!has_gpu && json.contains("without_gpu")) {
         json["plan"].update(json["without_gpu"]);
     }

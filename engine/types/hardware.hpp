@@ -28,6 +28,11 @@ struct CpuInfo {
     bool operator==(const CpuInfo&) const = default;
 };
 
+/// An accelerator that is more than the CPU's own cores.
+inline bool is_gpu(const DeviceInfo& device) {
+    return device.id != "cpu" && !device.shares_cpu_cores;
+}
+
 struct UnavailableBackend {
     std::string name; ///< "cuda"
     std::string reason;

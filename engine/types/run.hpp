@@ -50,4 +50,7 @@ struct Run {
     bool operator==(const Run&) const = default;
 };
 
+/// Null if the run's hardware is unknown or has no such device.
+const DeviceInfo* device_in(const Run& run, const std::string& id);
+
 } // namespace splitpoint

@@ -27,14 +27,6 @@ Capacity capacity_of(std::span<const ProbeResult> probes, const std::string& dev
             .is_unsteady = is_unsteady};
 }
 
-const DeviceInfo* device_in(const Run& run, const std::string& id) {
-    if (!run.hardware) {
-        return nullptr;
-    }
-    const auto found = std::ranges::find(run.hardware->devices, id, &DeviceInfo::id);
-    return found == run.hardware->devices.end() ? nullptr : &*found;
-}
-
 bool is_same_device(const Run& one, const Run& other, const std::string& id) {
     const DeviceInfo* first = device_in(one, id);
     const DeviceInfo* second = device_in(other, id);

@@ -21,9 +21,6 @@ struct Capacity {
 
 Capacity capacity_of(std::span<const ProbeResult> probes, const std::string& device, Precision precision);
 
-/// Null if the run's hardware is unknown or has no such device.
-const DeviceInfo* device_in(const Run& run, const std::string& id);
-
 /// Whether the id stands for the same model of device on the same host in both runs.
 bool is_same_device(const Run& one, const Run& other, const std::string& id);
 

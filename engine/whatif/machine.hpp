@@ -36,8 +36,7 @@ struct Machine {
     std::vector<Anchor> anchors; ///< By rising work; never empty.
 
     [[nodiscard]] bool has_cpu() const;
-    /// Whether it has an accelerator that is more than the CPU's own cores.
-    [[nodiscard]] bool has_gpu() const { return card && !card->shares_cpu_cores; }
+    [[nodiscard]] bool has_gpu() const { return card && is_gpu(*card); }
     [[nodiscard]] std::vector<Shape> sizes() const;
     /// The anchor with the card, or with the CPU, whose work is most like this. Null if there is none.
     [[nodiscard]] const Anchor* nearest(const Task& task, bool of_card) const;

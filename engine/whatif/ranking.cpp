@@ -203,8 +203,7 @@ Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<C
     // In an ideal host, a data sheet would beat the very card that it describes.
     const Task first(problem, problem.sizes.front());
     const auto gpu = std::ranges::find_if(devices, [&](Witnessed& device) {
-        return device.info().id != "cpu" && !device.info().shares_cpu_cores &&
-               device.machine_nearest(first) != nullptr;
+        return is_gpu(device.info()) && device.machine_nearest(first) != nullptr;
     });
     for (const Card& card : cards) {
         if (card.has_data_sheet()) {
