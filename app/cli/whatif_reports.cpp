@@ -5,6 +5,7 @@
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/whatif/problem.hpp"
 
 #include <fmt/core.h>
@@ -57,10 +58,9 @@ std::string whatif_report(const whatif::Machine& machine, const whatif::Changes&
             answers.add({"", "", why});
         }
     }
-    const std::string title =
-        fmt::format("Predicted, not measured: the machine of run {} ({}), {}.", machine.run,
-                    whatif::problem_text(machine.plan),
-                    changes == whatif::Changes() ? "unchanged" : "with " + describe(changes));
+    const std::string title = fmt::format(
+        "Predicted, not measured: the machine of run {} ({}), {}.", machine.run, format_problem(machine.plan),
+        changes == whatif::Changes() ? "unchanged" : "with " + describe(changes));
     return joined({lines_of({title}) + figures.text("  "), curves ? curve_table(outlooks) : "",
                    answers.text(), lines_of(assumptions(machine, changes))},
                   "\n");
@@ -76,7 +76,7 @@ std::string ranking_report(const Plan& problem, const whatif::Ranking& ranking, 
         table.add(cells);
     }
     const std::string title = fmt::format("{}: each device does {} once, alone. ≈ marks what is predicted.",
-                                          whatif::problem_text(problem), whatif::sizes_text(problem.sizes));
+                                          format_problem(problem), whatif::sizes_text(problem.sizes));
     return joined({ranking.contenders.empty() ? "" : lines_of({title}), table.text(),
                    lines_of({verdict(ranking, criterion)}) + lines_of(ranking.assumptions) +
                        lines_of(ranking.left_out)},

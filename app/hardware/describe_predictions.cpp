@@ -1,6 +1,7 @@
 #include "app/hardware/describe.hpp"
 #include "app/plots/parts.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/whatif/problem.hpp"
 
 #include <QString>
@@ -60,7 +61,7 @@ plots::Chart describe_forecast(const whatif::Machine& machine, const whatif::Cha
         .title = fmt::format("Predicted split at size {} — {}", format_shape(changed.shape),
                              is_changed ? "with " + describe(changes) : "unchanged"),
         .subtitle = fmt::format("{}, from the machine of run {}. Dotted curves are predicted, not measured.",
-                                whatif::problem_text(machine.plan), machine.run),
+                                format_problem(machine.plan), machine.run),
         .x = {.title = changes.cards > 1 ? "Share of the work on the GPUs" : "Share of the work on the GPU",
               .factor = 100,
               .suffix = "%",
@@ -107,7 +108,7 @@ plots::Chart describe_ranking(const Plan& problem, const whatif::Ranking& rankin
     const bool by_value = criterion == whatif::Criterion::value;
     plots::Chart chart{
         .title = fmt::format("Devices by {}; {} is better", name_of(criterion), by_value ? "more" : "less"),
-        .subtitle = fmt::format("{}; each device does {} once, alone.", whatif::problem_text(problem),
+        .subtitle = fmt::format("{}; each device does {} once, alone.", format_problem(problem),
                                 whatif::sizes_text(problem.sizes)),
         .x = criterion == whatif::Criterion::time
                  ? plots::time_axis("Time", std::min(high, 1000 * low))

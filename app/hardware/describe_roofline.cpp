@@ -3,6 +3,7 @@
 #include "engine/figures/comparison.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/workloads/kind.hpp"
 
 #include <fmt/core.h>
@@ -54,8 +55,8 @@ void add_points(plots::Chart& chart, const whatif::Roofline& roofline, std::stri
 } // namespace
 
 plots::Chart describe_roofline(const Run& probed, const whatif::Roofline& roofline) {
-    const bool integer = roofline.precision == Precision::i32 || roofline.precision == Precision::i8;
-    const std::string_view unit = integer ? figures::units::gops : figures::units::gflops;
+    const std::string_view unit =
+        counts_integers(roofline.precision) ? figures::units::gops : figures::units::gflops;
     const double ridge = roofline.gflops * 1e9 / roofline.memory_bytes_per_s;
     const double link_ridge =
         roofline.link_bytes_per_s > 0 ? roofline.gflops * 1e9 / roofline.link_bytes_per_s : ridge;

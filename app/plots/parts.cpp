@@ -57,8 +57,7 @@ std::string conditions_of(const Run& run) {
     if (!run.hardware) {
         return run.source.empty() ? "Imported" : "Imported from " + run.source;
     }
-    std::string text = fmt::format("{}, {}, {} memory", format_workload(run.plan),
-                                   name_of(run.plan.precision), name_of(run.plan.memory));
+    std::string text = format_problem(run.plan);
     const char* joint = ", on ";
     for (const std::string& id : run.plan.devices) {
         text += std::exchange(joint, " + ") + device_name(run, id);

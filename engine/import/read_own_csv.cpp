@@ -150,12 +150,7 @@ std::vector<Run> read_own_csv(const Sheet& sheet, const Mapping& mapping) {
                         }
                         entry->second.add(record, of_samples, line);
                     });
-    std::vector<Run> runs;
-    runs.reserve(rebuilt.size());
-    for (auto& entry : rebuilt) {
-        runs.push_back(entry.second.finish());
-    }
-    return runs;
+    return finished_runs(rebuilt);
 }
 
 } // namespace splitpoint::importing

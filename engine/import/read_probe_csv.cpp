@@ -143,12 +143,7 @@ std::vector<Run> read_probe_csv(const Sheet& sheet, const Mapping& mapping) {
                     [&](const std::string& run, const Record& record, int line) {
                         rebuilt.try_emplace(run, record).first->second.add(record, line);
                     });
-    std::vector<Run> runs;
-    runs.reserve(rebuilt.size());
-    for (auto& entry : rebuilt) {
-        runs.push_back(entry.second.finish());
-    }
-    return runs;
+    return finished_runs(rebuilt);
 }
 
 } // namespace splitpoint::importing

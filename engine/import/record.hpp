@@ -55,4 +55,15 @@ using RecordReader = std::function<void(const std::string& run, const Record& re
 void for_each_record(const Sheet& sheet, const Mapping& mapping, Choices with_decimals,
                      const RecordReader& read);
 
+/// Each run that was rebuilt from its records.
+template <class Rebuilt>
+std::vector<Run> finished_runs(std::map<std::string, Rebuilt>& rebuilt) {
+    std::vector<Run> runs;
+    runs.reserve(rebuilt.size());
+    for (auto& entry : rebuilt) {
+        runs.push_back(entry.second.finish());
+    }
+    return runs;
+}
+
 } // namespace splitpoint::importing

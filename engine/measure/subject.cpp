@@ -2,7 +2,7 @@
 
 #include "engine/analysis/statistics.hpp"
 #include "engine/measure/sensors.hpp"
-#include "engine/plan/workloads/kind.hpp"
+#include "engine/plan/operation.hpp"
 
 #include <cmath>
 #include <utility>
@@ -127,8 +127,7 @@ void Subject::record(const workloads::Execution& execution) {
         work.power_w = point_.work[device].power_w;
         point_.work[device] = std::move(work);
     }
-    if (const Method* method = find_method(context_.plan, point_.setting.method);
-        method == nullptr || !method->shortcut) {
+    if (!is_shortcut(context_.plan, point_.setting.method)) {
         check_against_peak(context_, problem_.flops(), point_);
     }
 }

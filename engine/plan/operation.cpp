@@ -1,6 +1,7 @@
 #include "engine/plan/operation.hpp"
 
 #include "engine/plan/format.hpp"
+#include "engine/plan/names.hpp"
 #include "engine/plan/options.hpp"
 #include "engine/plan/workloads/kind.hpp"
 
@@ -49,6 +50,11 @@ std::string format_workload(const Plan& plan) {
         }
     }
     return with_parameters(plan.workload, parts);
+}
+
+std::string format_problem(const Plan& plan) {
+    return fmt::format("{}, {}, {} memory", format_workload(plan), name_of(plan.precision),
+                       name_of(plan.memory));
 }
 
 std::string format_operation(const Plan& plan) {

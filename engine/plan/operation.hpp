@@ -9,6 +9,9 @@ namespace splitpoint {
 /// With the options that say what it computes: "small-matvec (batch 1000, vectors 50000)", "gemm".
 std::string format_workload(const Plan& plan);
 
+/// "gemm, f64, pinned memory"
+std::string format_problem(const Plan& plan);
+
 /// Equal for two plans that do the same arithmetic at each size: "C = 1 A' B + 0 C".
 std::string format_operation(const Plan& plan);
 

@@ -3,6 +3,7 @@
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/whatif/quantities.hpp"
 
@@ -41,8 +42,7 @@ double probed_gain(const Machine& machine, const Task& task) {
 
 CardCost cost_of(const Card& card, const Task& task) {
     // Data sheets seldom state integer rates, and integer work here is limited by memory anyway.
-    const bool integer = task.precision == Precision::i32 || task.precision == Precision::i8;
-    const Precision precision = integer ? Precision::f32 : task.precision;
+    const Precision precision = counts_integers(task.precision) ? Precision::f32 : task.precision;
     const auto peak = card.peak_gflops.find(precision);
     if (peak == card.peak_gflops.end()) {
         throw InputError(
@@ -108,6 +108,10 @@ std::optional<CardCost> cost_of(const Machine& machine, const Changes& changes, 
     return cost;
 }
 
+bool is_on_cpu_cores(const Machine& machine, const Changes& changes) {
+    return !changes.card && machine.card && machine.card->shares_cpu_cores;
+}
+
 double cpu_speedup(const Machine& machine, const Task& task, int cores) {
     const double gain = probed_gain(machine, task);
     const double probed = machine.probed_threads;
@@ -153,7 +157,7 @@ std::vector<std::string> assumptions(const Machine& machine, const Changes& chan
             notes.push_back(text);
         }
     };
-    const bool on_cpu_cores = !changes.card && machine.card && machine.card->shares_cpu_cores;
+    const bool on_cpu_cores = is_on_cpu_cores(machine, changes);
     const bool staged = machine.plan.memory == MemoryMode::pageable;
     const auto others =
         std::ssize(machine.plan.devices) - std::ranges::count(machine.plan.devices, "cpu") - 1;

@@ -35,6 +35,9 @@ double reached_over(const Machine& machine, double stored, double nominal);
 /// Each card of the changed machine; nothing if it has none.
 std::optional<CardCost> cost_of(const Machine& machine, const Changes& changes, const Task& task);
 
+/// Whether the changed machine's card is the CPU's own cores.
+bool is_on_cpu_cores(const Machine& machine, const Changes& changes);
+
 /// How many times faster the CPU's part is on so many cores than it was in the run.
 double cpu_speedup(const Machine& machine, const Task& task, int cores);
 

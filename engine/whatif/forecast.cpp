@@ -85,10 +85,6 @@ Pace cpu_pace(const Machine& machine, const Task& task, int cores) {
     };
 }
 
-bool is_on_cpu_cores(const Machine& machine, const Changes& changes) {
-    return !changes.card && machine.card && machine.card->shares_cpu_cores;
-}
-
 Changes effective(const Machine& machine, Changes changes) {
     changes.cards = is_on_cpu_cores(machine, changes) ? 1 : changes.cards;
     return changes;

@@ -2,8 +2,6 @@
 
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
-#include "engine/plan/names.hpp"
-#include "engine/plan/operation.hpp"
 #include "engine/plan/options.hpp"
 #include "engine/plan/validate.hpp"
 #include "engine/plan/workloads/kind.hpp"
@@ -44,11 +42,6 @@ Plan problem_like(const Plan& plan, std::vector<Shape> sizes) {
         }
     }
     return problem;
-}
-
-std::string problem_text(const Plan& plan) {
-    return fmt::format("{}, {}, {} memory", format_workload(plan), name_of(plan.precision),
-                       name_of(plan.memory));
 }
 
 std::string sizes_text(const std::vector<Shape>& sizes) {

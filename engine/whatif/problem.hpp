@@ -16,9 +16,6 @@ bool defines_problem(std::string_view key);
 /// A valid plan of these sizes that has only those options of `plan`. Throws InputError.
 Plan problem_like(const Plan& plan, std::vector<Shape> sizes);
 
-/// "gemm, f64, pinned memory"
-std::string problem_text(const Plan& plan);
-
 /// "sizes 1024 and 2048", or only their number if they are many.
 std::string sizes_text(const std::vector<Shape>& sizes);
 

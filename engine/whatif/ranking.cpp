@@ -3,6 +3,7 @@
 #include "engine/analysis/curves.hpp"
 #include "engine/analysis/sizes.hpp"
 #include "engine/plan/format.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/whatif/forecast.hpp"
@@ -84,9 +85,8 @@ private:
         const auto position = std::ranges::find(run.plan.devices, info_.id) - run.plan.devices.begin();
         for (const Point& point : run.points) {
             // A shortcut would rank the algorithm, and not the device.
-            const Method* method = find_method(run.plan, point.setting.method);
             if (point.setting.shape == task.shape && analysis::sole_device(point) == position &&
-                (method == nullptr || !method->shortcut)) {
+                !is_shortcut(run.plan, point.setting.method)) {
                 analysis::keep_faster(fastest, point);
             }
         }

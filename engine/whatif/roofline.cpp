@@ -5,6 +5,7 @@
 #include "engine/analysis/wording.hpp"
 #include "engine/plan/format.hpp"
 #include "engine/plan/names.hpp"
+#include "engine/plan/operation.hpp"
 #include "engine/plan/workloads/kind.hpp"
 #include "engine/types/input_error.hpp"
 #include "engine/whatif/device_times.hpp"
@@ -23,9 +24,9 @@ analysis::PointList sole_points(const Run& run, std::ptrdiff_t position) {
     for (const auto& [shape, points] : analysis::points_by_size(run.points)) {
         const Point* fastest = nullptr;
         for (const Point* point : points) {
-            const Method* method = find_method(run.plan, point->setting.method);
             if (analysis::sole_device(*point) == position &&
-                !analysis::is_baseline(point->setting.strategy) && (method == nullptr || !method->shortcut)) {
+                !analysis::is_baseline(point->setting.strategy) &&
+                !is_shortcut(run.plan, point->setting.method)) {
                 analysis::keep_faster(fastest, *point);
             }
         }
