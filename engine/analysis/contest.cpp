@@ -149,9 +149,6 @@ Verdict judge(const Shape& shape, const Contest& contest) {
     }
     verdict.best = as_best(*best);
     verdict.tied = tied_shares(*best, contest, verdict.kind);
-    for (const auto& [strategy, peer] : contest.peers) {
-        verdict.baselines.push_back({strategy, ratio_of(measured(*peer), measured(*best))});
-    }
     return verdict;
 }
 

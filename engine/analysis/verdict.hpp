@@ -22,13 +22,6 @@ struct Best {
     bool operator==(const Best&) const = default;
 };
 
-struct BaselineGain {
-    Strategy strategy = Strategy::plain;
-    Ratio gain; ///< The baseline's time over the best point's.
-
-    bool operator==(const BaselineGain&) const = default;
-};
-
 /// The answer for one size.
 struct Verdict {
     Shape shape;
@@ -40,7 +33,6 @@ struct Verdict {
     std::optional<Interval> tied; ///< The lowest and highest share that cannot be told from the best.
     std::optional<Ratio> gain;    ///< The best single device's time over the fastest split's.
     bool confirmed = false;       ///< The gain comes from fresh samples.
-    std::vector<BaselineGain> baselines;
 
     std::string sentence; ///< "Give the GPU 53%: 1.3x faster than the CPU alone". No full stop, no size.
     std::string detail;   ///< Whole sentences on how sure that is, and on the baselines. May be empty.
