@@ -38,11 +38,16 @@ Assignment AcceleratorProfile::assign(const schedule::Region& region, int stager
     return candidates(region, stagers).front();
 }
 
-Assignment AcceleratorProfile::assign_by_trial(const schedule::Region& region, int stagers) const {
+Assignment AcceleratorProfile::assign_by_trial(const schedule::Region& region, int stagers,
+                                               const std::function<double()>& slowest_s) const {
     std::vector<Assignment> field = candidates(region, stagers);
     const double best_s = field.front().predicted_s;
     std::erase_if(field, [&](const Assignment& each) { return each.predicted_s > 2 * best_s; });
     if (best_s > raced_below_s || field.size() == 1 || site_.unit().info.shares_cpu_cores) {
+        return field.front();
+    }
+    // A race takes time, and gains nothing for a device that ends long before another.
+    if (slowest_s && 3 * best_s < slowest_s()) {
         return field.front();
     }
     std::deque<AcceleratorPart> parts;

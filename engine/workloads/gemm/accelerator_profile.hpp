@@ -3,6 +3,7 @@
 #include "engine/types/study.hpp"
 #include "engine/workloads/gemm/accelerator_part.hpp"
 
+#include <functional>
 #include <map>
 
 namespace splitpoint::workloads::gemm {
@@ -23,8 +24,10 @@ public:
     Assignment assign(const schedule::Region& region, int stagers) const;
 
     /// As `assign`, but a product of a millisecond or so is decided by latencies that only a trial shows, so
-    /// the likely candidates are raced.
-    Assignment assign_by_trial(const schedule::Region& region, int stagers) const;
+    /// the likely candidates are raced. `slowest_s` predicts the last of the devices, if there are others,
+    /// and is asked only before a race.
+    Assignment assign_by_trial(const schedule::Region& region, int stagers,
+                               const std::function<double()>& slowest_s = {}) const;
 
     /// For rectangles that arrive one by one from anywhere in C.
     Assignment assign_for_claims(int stagers) const;

@@ -86,10 +86,7 @@ Execution PartsTrial::execute(Purpose purpose) {
 std::unique_ptr<Trial> make_static_trial(const Setting& setting, Divider& divider, Operands& operands) {
     const std::vector<schedule::Region> regions = divider.regions(setting.shares);
     const Staffing staffing = divider.staff(regions);
-    const bool splits =
-        std::ranges::count_if(regions, [](const auto& region) { return region.area() > 0; }) > 1;
-    const std::vector<double> seconds =
-        splits ? divider.seconds_for(regions, staffing) : std::vector<double>(regions.size());
+    const auto slowest_s = [&] { return std::ranges::max(divider.seconds_for(regions, staffing)); };
     auto trial = std::make_unique<PartsTrial>(divider.machine(), operands, setting.order);
     for (std::size_t device = 0; device < regions.size(); ++device) {
         if (regions[device].area() == 0) {
@@ -100,11 +97,8 @@ std::unique_ptr<Trial> make_static_trial(const Setting& setting, Divider& divide
             trial->give(device,
                         std::make_unique<ProcessorPart>(site, staffing.threads, regions[device].rects()));
         } else {
-            const AcceleratorProfile& profile = divider.accelerator(device);
-            // A race takes time, and gains nothing for a device that ends long before another.
-            const Assignment assignment = 3 * seconds[device] < std::ranges::max(seconds)
-                                              ? profile.assign(regions[device], staffing.stagers)
-                                              : profile.assign_by_trial(regions[device], staffing.stagers);
+            const Assignment assignment =
+                divider.accelerator(device).assign_by_trial(regions[device], staffing.stagers, slowest_s);
             trial->give(device, std::make_unique<AcceleratorPart>(site, assignment, regions[device]));
         }
     }
