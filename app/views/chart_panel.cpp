@@ -87,17 +87,17 @@ ChartPanel::ChartPanel(QMenu* export_menu)
     controls->addStretch();
     controls->addWidget(tool_for(measure_action));
     // The two share one place, as only one of them is of use at a time.
-    for (QAction* action : {zoom_to_best_action, reset_zoom_action}) {
-        QToolButton* button = tool_for(action);
-        controls->addWidget(button);
-        const auto show = [this, button, resets = action == reset_zoom_action] {
-            button->setVisible(chart_->zoom().has_value() == resets);
-        };
-        connect(chart_, &plots::ChartWidget::zoom_changed, button, show);
-        if (action == reset_zoom_action) {
-            button->hide();
-        }
-    }
+    QToolButton* zoom_in = tool_for(zoom_to_best_action);
+    QToolButton* zoom_out = tool_for(reset_zoom_action);
+    controls->addWidget(zoom_in);
+    controls->addWidget(zoom_out);
+    zoom_out->hide();
+    connect(chart_, &plots::ChartWidget::zoom_changed, this, [this, zoom_in, zoom_out] {
+        const bool is_zoomed = chart_->zoom().has_value();
+        zoom_in->setVisible(!is_zoomed);
+        zoom_out->setVisible(is_zoomed);
+        reset_zoom_action->setEnabled(is_zoomed);
+    });
     QFrame* frame = card();
     auto* column = new QVBoxLayout(frame);
     column->setContentsMargins(6, 4, 8, 4);
@@ -133,8 +133,6 @@ void ChartPanel::connect_controls() {
     connect(measure_action, &QAction::toggled, chart_, &plots::ChartWidget::set_measuring);
     connect(zoom_to_best_action, &QAction::triggered, chart_, &plots::ChartWidget::zoom_to_best);
     connect(reset_zoom_action, &QAction::triggered, chart_, &plots::ChartWidget::reset_zoom);
-    connect(chart_, &plots::ChartWidget::zoom_changed, this,
-            [this] { reset_zoom_action->setEnabled(chart_->zoom().has_value()); });
 }
 
 View ChartPanel::view() const {

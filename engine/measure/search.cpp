@@ -49,10 +49,8 @@ private:
     double rounded(double share) const {
         const double steps = minor_of(share) < 0.1 ? 1000 : 200;
         if (part_ * steps > 1) {
-            return std::round(
-                       std::clamp(std::round(share / part_) * part_, part_, std::max(part_, 1 - part_)) *
-                       1e4) /
-                   1e4;
+            const double whole = std::clamp(std::round(share / part_) * part_, part_, 1 - part_);
+            return std::round(whole * 1e4) / 1e4;
         }
         return std::clamp(std::round(share * steps) / steps, least_share, 1 - least_share);
     }
