@@ -8,6 +8,7 @@
 namespace splitpoint::kernels {
 
 class AcceleratorDense;
+class AcceleratorEmulation;
 class AcceleratorProbes;
 class AcceleratorStreaming;
 
@@ -83,6 +84,7 @@ public:
     virtual std::shared_ptr<AcceleratorProbes> make_probes() { return nullptr; }
     virtual std::shared_ptr<AcceleratorStreaming> make_streaming() { return nullptr; }
     virtual std::shared_ptr<AcceleratorDense> make_dense() { return nullptr; }
+    virtual std::shared_ptr<AcceleratorEmulation> make_emulation() { return nullptr; }
 };
 
 } // namespace splitpoint::kernels

@@ -7,6 +7,7 @@
 namespace splitpoint::kernels {
 
 class ProcessorDense;
+class ProcessorEmulation;
 class ProcessorProbes;
 class ProcessorStreaming;
 
@@ -31,6 +32,7 @@ public:
     virtual std::shared_ptr<ProcessorProbes> make_probes() { return nullptr; }
     virtual std::shared_ptr<ProcessorStreaming> make_streaming() { return nullptr; }
     virtual std::shared_ptr<ProcessorDense> make_dense() { return nullptr; }
+    virtual std::shared_ptr<ProcessorEmulation> make_emulation() { return nullptr; }
 };
 
 } // namespace splitpoint::kernels

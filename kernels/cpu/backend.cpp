@@ -4,6 +4,7 @@
 #include "kernels/cpu/blas_threads.hpp"
 #include "kernels/cpu/dense/kit.hpp"
 #include "kernels/cpu/describe.hpp"
+#include "kernels/cpu/emulation/kit.hpp"
 #include "kernels/cpu/probes/kit.hpp"
 #include "kernels/cpu/streaming/kit.hpp"
 #include "kernels/cpu/widened_gemm.hpp"
@@ -39,6 +40,7 @@ public:
     std::shared_ptr<ProcessorProbes> make_probes() override { return probes::make_kit(*this); }
     std::shared_ptr<ProcessorStreaming> make_streaming() override { return streaming::make_kit(*this); }
     std::shared_ptr<ProcessorDense> make_dense() override { return dense::make_kit(*this); }
+    std::shared_ptr<ProcessorEmulation> make_emulation() override { return emulation::make_kit(); }
 
 private:
     static bool needs_widening(const Gemm& call) { return element_bytes(call.precision) == 2; }

@@ -4,6 +4,7 @@
 #include "kernels/cuda/cublasxt.hpp"
 #include "kernels/cuda/dense/kit.hpp"
 #include "kernels/cuda/describe.hpp"
+#include "kernels/cuda/emulation/kit.hpp"
 #include "kernels/cuda/memory.hpp"
 #include "kernels/cuda/nvml.hpp"
 #include "kernels/cuda/probes/kit.hpp"
@@ -83,6 +84,7 @@ public:
     std::shared_ptr<AcceleratorProbes> make_probes() override { return probes::make_kit(gpu_); }
     std::shared_ptr<AcceleratorStreaming> make_streaming() override { return streaming::make_kit(gpu_); }
     std::shared_ptr<AcceleratorDense> make_dense() override { return dense::make_kit(gpu_); }
+    std::shared_ptr<AcceleratorEmulation> make_emulation() override { return emulation::make_kit(gpu_); }
 
 private:
     cudaPointerAttributes attributes(const std::byte* data) const {

@@ -18,6 +18,10 @@ private:
     std::int64_t bytes_;
 };
 
+inline std::byte* address(const DeviceMatrix& matrix, std::int64_t element) {
+    return static_cast<CudaBuffer*>(matrix.buffer)->data() + matrix.offset * element;
+}
+
 class DeviceBuffer final : public CudaBuffer {
 public:
     DeviceBuffer(void* data, std::int64_t bytes) : CudaBuffer(data, bytes), owner_(data) {}

@@ -43,10 +43,6 @@ private:
     Handle<cudaEvent_t, cudaEventDestroy> event_;
 };
 
-std::byte* address(const DeviceMatrix& matrix, std::int64_t element) {
-    return static_cast<CudaBuffer*>(matrix.buffer)->data() + matrix.offset * element;
-}
-
 struct Arithmetic {
     cudaDataType stored;
     cublasComputeType_t computed;
@@ -100,7 +96,7 @@ public:
 
     void gemm(const Gemm& call, const DeviceOperands& operands) override {
         select(gpu_.card);
-        watchdog_.cut(call, operands, std::bind_front(&CudaQueue::multiply, this));
+        watchdog_.cut(call, operands, std::bind_front(multiply, blas_.get()));
     }
 
     void poison(Buffer& buffer) override {
@@ -125,25 +121,6 @@ public:
     cublasHandle_t blas() const { return blas_.get(); }
 
 private:
-    void multiply(const Gemm& call, const DeviceOperands& operands) {
-        const auto [stored, computed] = arithmetic_of(call.precision);
-        const std::int64_t element = element_bytes(call.precision);
-        // A real product reads only the first half of each.
-        const std::array in_f64{call.alpha.as<cuDoubleComplex>(), call.beta.as<cuDoubleComplex>()};
-        const std::array in_f32{call.alpha.as<cuComplex>(), call.beta.as<cuComplex>()};
-        const bool wide = computed == CUBLAS_COMPUTE_64F;
-        const void* alpha = wide ? static_cast<const void*>(&in_f64.front()) : &in_f32.front();
-        const void* beta = wide ? static_cast<const void*>(&in_f64.back()) : &in_f32.back();
-        // cuBLAS is column-major, where the same memory holds the transposes: C' = B' A'.
-        check(cublasGemmEx(blas_.get(), operation(call.transpose_b, call.conjugate_b),
-                           operation(call.transpose_a, call.conjugate_a), narrow<int>(call.n),
-                           narrow<int>(call.m), narrow<int>(call.k), alpha, address(operands.b, element),
-                           stored, narrow<int>(operands.b.stride), address(operands.a, element), stored,
-                           narrow<int>(operands.a.stride), beta, address(operands.c, element), stored,
-                           narrow<int>(operands.c.stride), computed, CUBLAS_GEMM_DEFAULT),
-              "cublasGemmEx");
-    }
-
     void move(std::byte* to, std::int64_t to_stride, const std::byte* from, std::int64_t from_stride,
               const Copy& copy, cudaMemcpyKind kind) {
         select(gpu_.card);
@@ -172,6 +149,25 @@ private:
 };
 
 } // namespace
+
+void multiply(cublasHandle_t blas, const Gemm& call, const DeviceOperands& operands) {
+    const auto [stored, computed] = arithmetic_of(call.precision);
+    const std::int64_t element = element_bytes(call.precision);
+    // A real product reads only the first half of each.
+    const std::array in_f64{call.alpha.as<cuDoubleComplex>(), call.beta.as<cuDoubleComplex>()};
+    const std::array in_f32{call.alpha.as<cuComplex>(), call.beta.as<cuComplex>()};
+    const bool wide = computed == CUBLAS_COMPUTE_64F;
+    const void* alpha = wide ? static_cast<const void*>(&in_f64.front()) : &in_f32.front();
+    const void* beta = wide ? static_cast<const void*>(&in_f64.back()) : &in_f32.back();
+    // cuBLAS is column-major, where the same memory holds the transposes: C' = B' A'.
+    check(cublasGemmEx(blas, operation(call.transpose_b, call.conjugate_b),
+                       operation(call.transpose_a, call.conjugate_a), narrow<int>(call.n),
+                       narrow<int>(call.m), narrow<int>(call.k), alpha, address(operands.b, element), stored,
+                       narrow<int>(operands.b.stride), address(operands.a, element), stored,
+                       narrow<int>(operands.a.stride), beta, address(operands.c, element), stored,
+                       narrow<int>(operands.c.stride), computed, CUBLAS_GEMM_DEFAULT),
+          "cublasGemmEx");
+}
 
 std::unique_ptr<Queue> create_queue(const Gpu& gpu, QueueUse use, int priority) {
     return std::make_unique<CudaQueue>(gpu, use, priority);

@@ -13,4 +13,7 @@ std::unique_ptr<Event> create_event(int device, bool timed);
 cudaStream_t stream_of(Queue& queue);
 cublasHandle_t blas_of(Queue& queue);
 
+/// One call, which no watchdog cuts.
+void multiply(cublasHandle_t blas, const Gemm& call, const DeviceOperands& operands);
+
 } // namespace splitpoint::kernels::cuda

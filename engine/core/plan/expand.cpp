@@ -118,7 +118,8 @@ std::vector<Setting> variants_for(const Plan& plan, const Shape& shape) {
     std::vector<Method> methods = each_once(plan.methods);
     const bool is_hybrid = plan.devices.size() > 1 && std::ranges::any_of(plan.devices, is_cpu);
     for (const MethodTraits& method : kind.methods) {
-        if (plan.methods.empty() && (!method.hybrid || is_hybrid || plan.devices.empty())) {
+        if (plan.methods.empty() && !method.on_request &&
+            (!method.hybrid || is_hybrid || plan.devices.empty())) {
             methods.push_back(method.id);
         }
     }

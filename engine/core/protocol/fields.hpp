@@ -112,11 +112,18 @@ void fields(auto& visit, Span& span) {
     visit("start_s", span.start_s);
     visit("end_s", span.end_s);
     visit("amount", span.amount);
+    visit("moduli", span.moduli);
 }
 
 void fields(auto& visit, Timeline& timeline) {
     visit("total_s", timeline.total_s);
     visit("spans", timeline.spans);
+}
+
+void fields(auto& visit, Emulated& emulated) {
+    visit("fraction", emulated.fraction);
+    visit("declined", emulated.declined);
+    visit("moduli", emulated.moduli);
 }
 
 void fields(auto& visit, DeviceWork& work) {
@@ -133,6 +140,7 @@ void fields(auto& visit, DeviceWork& work) {
     visit("clock_mhz", work.clock_mhz);
     visit("power_w", work.power_w);
     visit("energy_j", work.energy_j);
+    visit("emulated", work.emulated);
 }
 
 void fields(auto& visit, Interval& interval) {
@@ -213,10 +221,26 @@ void fields(auto& visit, Reuse& reuse) {
     visit("cpu_s", reuse.cpu_s);
 }
 
+void fields(auto& visit, Alternative& alternative) {
+    visit("precision", alternative.precision);
+    visit("method", alternative.method);
+    visit("accuracy", alternative.accuracy);
+    visit("moduli", alternative.moduli);
+    fields(visit, alternative.timing);
+    visit("error", alternative.error);
+    visit("element_error", alternative.element_error);
+}
+
+void fields(auto& visit, Tradeoff& tradeoff) {
+    visit("device", tradeoff.device);
+    visit("alternatives", tradeoff.alternatives);
+}
+
 void fields(auto& visit, Study& study) {
     fields(visit, study.shape);
     visit("model", study.model);
     visit("reuse", study.reuse);
+    visit("tradeoff", study.tradeoff);
 }
 
 void fields(auto& visit, ProbeStep& step) {

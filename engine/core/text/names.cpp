@@ -70,9 +70,9 @@ Enum parse_name(std::string_view name) {
 
 SPLITPOINT_NAMES(Goal, "goal", "sweep", "find", "multiply", "probe")
 SPLITPOINT_NAMES(Strategy, "strategy", "static", "dynamic", "plain", "cublasxt", "cublas", "cusolver",
-                 "openblas", "lapack")
+                 "openblas", "lapack", "cublas-emulated")
 SPLITPOINT_NAMES(Method, "method", "", "stepping", "squaring", "eigen", "local-panels", "cpu-panels",
-                 "gpu-panels")
+                 "gpu-panels", "native", "emulated")
 SPLITPOINT_NAMES(MemoryMode, "memory mode", "pinned", "pageable", "resident")
 SPLITPOINT_NAMES(LaunchOrder, "launch order", "listed", "reversed")
 SPLITPOINT_NAMES(Precision, "precision", "f64", "f32", "tf32", "f16", "bf16", "int32", "int8", "c64", "c128")

@@ -27,18 +27,19 @@ enum class Goal {
 };
 
 enum class Strategy {
-    static_split, ///< Fixed shares, each accelerator pipelined.
-    dynamic,      ///< Devices take chunks from a shared queue.
-    plain,        ///< Baseline: copy, multiply, copy, on the first accelerator alone.
-    cublasxt,     ///< Baseline: cuBLASXt at its best tile size, on the first CUDA device alone.
-    cublas,       ///< Baseline: batched cuBLAS, or a graph of its calls, on the first CUDA device alone.
-    cusolver,     ///< Baseline: cuSOLVER with whole-matrix copies, on the first CUDA device alone.
-    openblas,     ///< Baseline: a loop of OpenBLAS calls, on the CPU alone.
-    lapack,       ///< Baseline: one LAPACK call, on the CPU alone.
+    static_split,    ///< Fixed shares, each accelerator pipelined.
+    dynamic,         ///< Devices take chunks from a shared queue.
+    plain,           ///< Baseline: copy, multiply, copy, on the first accelerator alone.
+    cublasxt,        ///< Baseline: cuBLASXt at its best tile size, on the first CUDA device alone.
+    cublas,          ///< Baseline: batched cuBLAS, or a graph of its calls, on the first CUDA device alone.
+    cusolver,        ///< Baseline: cuSOLVER with whole-matrix copies, on the first CUDA device alone.
+    openblas,        ///< Baseline: a loop of OpenBLAS calls, on the CPU alone.
+    lapack,          ///< Baseline: one LAPACK call, on the CPU alone.
+    cublas_emulated, ///< Baseline: as `plain`, with cuBLAS's own emulation, on the first CUDA device alone.
 };
 
 /// One of several ways to the same result. A workload's kind lists those that it has.
-enum class Method { none, stepping, squaring, eigen, local_panels, cpu_panels, gpu_panels };
+enum class Method { none, stepping, squaring, eigen, local_panels, cpu_panels, gpu_panels, native, emulated };
 
 enum class MemoryMode { pinned, pageable, resident };
 

@@ -52,6 +52,16 @@ enum class Route {
     resident,   ///< They are on the device already.
 };
 
+/// How much of a device's arithmetic was emulated. Both parts are fractions of its operations. What remains
+/// was planned as native, because that ends sooner.
+struct Emulated {
+    double fraction = 0;
+    double declined = 0; ///< It ran natively, as emulation could not promise the accuracy for those operands.
+    int moduli = 0;      ///< The most that any part used.
+
+    bool operator==(const Emulated&) const = default;
+};
+
 /// What one device really did in the sample nearest a point's median.
 struct DeviceWork {
     double share = 0;
@@ -66,7 +76,8 @@ struct DeviceWork {
     bool out_of_core = false;
     std::optional<double> clock_mhz;
     std::optional<double> power_w;
-    std::optional<double> energy_j; ///< For one execution.
+    std::optional<double> energy_j;   ///< For one execution.
+    std::optional<Emulated> emulated; ///< Absent unless it was given work to emulate.
 
     bool operator==(const DeviceWork&) const = default;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/types/shape.hpp"
+#include "engine/core/types/point.hpp"
 
 #include <optional>
 #include <vector>
@@ -50,11 +50,34 @@ struct Reuse {
     bool operator==(const Reuse&) const = default;
 };
 
+/// One way to compute a product, with its time and its measured errors.
+struct Alternative {
+    Precision precision = Precision::f64; ///< A lower one than the run's gets the same operands, rounded.
+    Method method = Method::native;
+    double accuracy = 0; ///< What emulation was asked for; 0 for that of native arithmetic.
+    int moduli = 0;      ///< 0 unless something was emulated.
+    Timing timing;
+    /// Both are of a sample of the elements, against a reference in higher precision.
+    double error = 0;         ///< Relative, in the 2-norm.
+    double element_error = 0; ///< The largest, as a fraction of that element of |A||B|.
+
+    bool operator==(const Alternative&) const = default;
+};
+
+/// Time against error, on one device alone.
+struct Tradeoff {
+    int device = 0; ///< Position in Plan::devices.
+    std::vector<Alternative> alternatives;
+
+    bool operator==(const Tradeoff&) const = default;
+};
+
 /// What a run learned about one size, beside its points. A later study of a size replaces the earlier one.
 struct Study {
     Shape shape;
     std::optional<Model> model;
     std::optional<Reuse> reuse;
+    std::optional<Tradeoff> tradeoff;
 
     bool operator==(const Study&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 namespace splitpoint {
@@ -12,7 +13,8 @@ struct Span {
     Activity activity = Activity::cpu;
     double start_s = 0;
     double end_s = 0;
-    double amount = 0; ///< Bytes for a transfer, otherwise floating-point operations.
+    double amount = 0;         ///< Bytes for a transfer, otherwise floating-point operations.
+    std::optional<int> moduli; ///< Of a multiplication that was emulated.
 
     bool operator==(const Span&) const = default;
 };

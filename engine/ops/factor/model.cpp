@@ -135,7 +135,7 @@ private:
         for (const FactorTrial* trial : {previous.get(), latest.trial.get()}) {
             for (int index = 0; trial != nullptr && index < trial->job().graph().size(); ++index) {
                 const Task& task = trial->job().graph()[index];
-                const auto [start_s, end_s] = trial->job().times[index];
+                const auto [start_s, end_s, moduli] = trial->job().records[index];
                 costs_[cost_key(task)].add(amount_of(task), end_s - start_s);
             }
         }

@@ -81,7 +81,7 @@ double FactorTrial::seconds_with(const schedule::CoreDivision& cores,
         const double speed = task.activity == Activity::cpu ? 1.0 * cores.threads / traced.threads
                              : task.copies() ? schedule::staging_rate(cores.stagers, traced.stagers)
                                              : 1;
-        return (job_->times[index].end_s - job_->times[index].start_s) / speed;
+        return (job_->records[index].end_s - job_->records[index].start_s) / speed;
     });
 }
 

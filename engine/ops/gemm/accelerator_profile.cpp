@@ -2,7 +2,7 @@
 
 #include "engine/core/text/format.hpp"
 #include "engine/ops/common/timing.hpp"
-#include "engine/ops/gemm/planner/tuning.hpp"
+#include "engine/ops/gemm/planner/tiling.hpp"
 #include "engine/runtime/execute/routes.hpp"
 #include "kernels/api/device_id.hpp"
 
@@ -66,7 +66,9 @@ std::unique_ptr<execute::Part> AcceleratorProfile::part_for(const execute::Claim
         return each.recipe.form != Form::serial && each.recipe.form != Form::direct;
     });
     const Assignment& chosen = suited == field.end() ? field.front() : *suited;
-    const auto planner = [this, recipe = chosen.recipe] {
+    Recipe recipe = chosen.recipe;
+    recipe.tiling.native_depth = 0; // It pays only at the start, and every claim would have it.
+    const auto planner = [this, recipe] {
         return make_planner(product_.call, product_.result(), recipe, product_.placement(unit_));
     };
     return make_accelerator_part(unit_, std::make_shared<execute::Job>(planner, claims, product_.stores()),
@@ -106,7 +108,9 @@ DeviceCost AcceleratorProfile::summary() {
     const Costs& costs = std::ranges::min_element(costs_.routes, {}, [&](const auto& route) {
                              return route.second.fixed_s + bytes / route.second.upload_bytes_per_s;
                          })->second;
-    return {.gflops = schedule::flops_of(call) / seconds_alone({.command = call}, costs) / 1e9,
+    const double computing_s = product_.emulation ? emulated_s(call, product_.emulation->accuracy, costs)
+                                                  : seconds_alone({.command = call}, costs);
+    return {.gflops = schedule::flops_of(call) / computing_s / 1e9,
             .upload_bytes_per_s = costs.upload_bytes_per_s,
             .download_bytes_per_s = costs.download_bytes_per_s,
             .fixed_s = costs.fixed_s + costs.command_s};
@@ -169,6 +173,13 @@ std::vector<Recipe> AcceleratorProfile::recipes(const Region& region, Route rout
             found.push_back(recipe);
         }
     };
+    if (product_.emulation) {
+        if (const auto tiles = tune_tiles(product, region, *product_.emulation,
+                                          {costs, unit_.station->limits(), lanes, resident_})) {
+            offer(*tiles);
+        }
+        return found;
+    }
     if (resident_) {
         offer({.form = Form::resident});
         return found;

@@ -102,17 +102,40 @@ private:
     int tile_;
 };
 
-} // namespace
+schedule::Schedule one_call(const execute::Unit& unit, const Product& product, Form form) {
+    return plan(product.call, {product.result()}, {.form = form, .padded = false}, product.placement(unit))
+        ->schedule();
+}
 
-std::unique_ptr<Trial> make_plain_trial(const Divider& divider, execute::Unit& unit, const Product& product) {
-    const Assignment plain{unaided_route(unit, product.stores()), {.form = Form::serial, .padded = false}};
-    const schedule::Footprint footprint = footprint_of(unit, product.call, product.result(), plain.recipe);
+std::unique_ptr<Trial> whole_copies_trial(const Divider& divider, execute::Unit& unit, const Product& product,
+                                          schedule::Schedule schedule) {
+    const schedule::Footprint footprint = unit.station->footprint_of(schedule, unit.index);
     if (!unit.station->limits().admit(footprint)) {
         throw Unsuitable(fmt::format("whole copies need {}, and {} may use {}",
                                      format_bytes(footprint.total_bytes()), unit.info.id,
                                      format_bytes(unit.station->limits().total_bytes)));
     }
-    return divider.prepare(unit, accelerator_part(unit, product, plain, Region{product.result()}));
+    return divider.prepare(
+        unit, accelerator_part(unit, product, {unaided_route(unit, product.stores())}, std::move(schedule)));
+}
+
+} // namespace
+
+std::unique_ptr<Trial> make_plain_trial(const Divider& divider, execute::Unit& unit, const Product& product) {
+    return whole_copies_trial(divider, unit, product, one_call(unit, product, Form::serial));
+}
+
+std::unique_ptr<Trial> make_vendor_emulation_trial(const Divider& divider, execute::Unit& unit,
+                                                   const Product& product, bool resident) {
+    schedule::Schedule schedule = one_call(unit, product, resident ? Form::resident : Form::serial);
+    for (schedule::Task& task : schedule.graph.take()) {
+        if (!task.copies()) {
+            task.command = kernels::EmulatedCall{kernels::EmulationStep::vendor, product.call};
+            schedule.largest_call = task;
+        }
+        schedule.graph.add(std::move(task));
+    }
+    return whole_copies_trial(divider, unit, product, std::move(schedule));
 }
 
 std::unique_ptr<Trial> make_vendor_trial(const Divider& divider, execute::Unit& unit,

@@ -11,6 +11,10 @@ namespace splitpoint::ops::gemm {
 /// Copy both operands, multiply in one call, copy the result.
 std::unique_ptr<Trial> make_plain_trial(const Divider& divider, execute::Unit& unit, const Product& product);
 
+/// The same with the vendor's own emulation. If `resident`, the copies are not timed.
+std::unique_ptr<Trial> make_vendor_emulation_trial(const Divider& divider, execute::Unit& unit,
+                                                   const Product& product, bool resident);
+
 /// The vendor's offload library, at the tile size that proves fastest.
 std::unique_ptr<Trial> make_vendor_trial(const Divider& divider, execute::Unit& unit, const Product& product);
 

@@ -1,6 +1,7 @@
 #include "engine/ops/gemm/calibration.hpp"
 
 #include "engine/ops/common/timing.hpp"
+#include "engine/ops/gemm/planner/tiling.hpp"
 #include "engine/runtime/execute/clock.hpp"
 #include "engine/runtime/execute/routes.hpp"
 #include "kernels/api/error.hpp"
@@ -16,6 +17,7 @@ constexpr double long_product_s = 0.015;
 constexpr double telling_product_s = 0.0005; ///< A shorter one is mostly latency.
 constexpr std::int64_t most_corner_bytes = std::int64_t{450} << 20;
 constexpr std::int64_t most_fed_side = 2048;
+constexpr std::int64_t emulated_side = 4096;
 
 /// The product of the leading corners of the operands.
 Product corner_of(Product product, std::int64_t side) {
@@ -35,9 +37,8 @@ double total_bytes(const Product& product) {
     return bytes_of(product, Operand::a) + bytes_of(product, Operand::b) + bytes_of(product, Operand::c);
 }
 
-double multiply_s(Unit& unit, const Product& product) {
-    const auto part =
-        accelerator_part(unit, product, {Route::driver, {.form = Form::resident}}, Region{product.result()});
+double multiply_s(Unit& unit, const Product& product, const Recipe& recipe = {.form = Form::resident}) {
+    const auto part = accelerator_part(unit, product, {Route::driver, recipe}, Region{product.result()});
     // Each execution uploads first, which is not in its time.
     return typical_seconds(alone(unit, *part),
                            total_bytes(product) > most_driver_bytes ? effort_s / 4 : effort_s);
@@ -96,6 +97,46 @@ std::pair<Product, Costs> compute_costs(Unit& unit, const Product& product) {
     return {corner, costs};
 }
 
+/// Adds the rates of emulation. A cube is mostly int8 products, and a thin slab mostly rebuilding, so the two
+/// together tell both rates.
+Costs with_emulation(Unit& unit, Product cube, double accuracy, Costs costs) {
+    const auto recipe_of = [&](const Product& corner) {
+        Recipe recipe = whole_tiles(corner.call, corner.result(), accuracy, emulated_side);
+        recipe.tiling.resident = true;
+        return recipe;
+    };
+    const auto fits = [&](const Product& corner) {
+        return unit.station->limits().admit(
+            footprint_of(unit, corner.call, corner.result(), recipe_of(corner)));
+    };
+    for (std::int64_t side = emulated_side; !fits(cube = corner_of(cube, side)); side /= 2) {
+        if (side == 1) {
+            throw Unsuitable(unit.info.id + " has too little memory to emulate");
+        }
+    }
+    Product slab = cube;
+    slab.call.k = ceil_div(cube.call.k, 16);
+    const double fixed_s = multiply_s(unit, corner_of(cube, 1), recipe_of(corner_of(cube, 1)));
+    const auto weigh = [&](const Product& corner) {
+        constexpr double endless = std::numeric_limits<double>::infinity();
+        return std::array{
+            emulated_s(corner.call, accuracy,
+                       {.waste = costs.waste, .integer_ops_per_s = 1, .memory_bytes_per_s = endless}),
+            emulated_s(corner.call, accuracy, {.integer_ops_per_s = endless, .memory_bytes_per_s = 1}),
+            beyond(multiply_s(unit, corner, recipe_of(corner)), fixed_s)};
+    };
+    const auto [cube_ops, cube_bytes, cube_s] = weigh(cube);
+    const auto [slab_ops, slab_bytes, slab_s] = weigh(slab);
+    // Short timings are mostly latency. Real cards do some hundreds of operations in the time of one byte.
+    const double solved =
+        (cube_ops * slab_s - slab_ops * cube_s) / (slab_bytes * cube_s - cube_bytes * slab_s);
+    const double ops_per_byte =
+        cube_s > telling_product_s && solved > 0 ? std::clamp(solved, 100.0, 1000.0) : 500;
+    costs.integer_ops_per_s = (cube_ops + ops_per_byte * cube_bytes) / cube_s;
+    costs.memory_bytes_per_s = costs.integer_ops_per_s / ops_per_byte;
+    return costs;
+}
+
 /// Times a slab of A with short rows.
 double row_delay_s(Unit& unit, Product slab, const Assignment& transfer, double fixed_s, double bytes_per_s) {
     constexpr double least_s = 5e-9;
@@ -134,7 +175,9 @@ Costs link_costs(Unit& unit, const Product& corner, const Assignment& transfer, 
             .row_s = row_delay_s(unit, corner, transfer, one_s, upload_rate),
             .command_s = command_s,
             .fixed_s = one_s - command_s,
-            .waste = computing.waste};
+            .waste = computing.waste,
+            .integer_ops_per_s = computing.integer_ops_per_s,
+            .memory_bytes_per_s = computing.memory_bytes_per_s};
 }
 
 /// Registration is given up without a full trial when it alone takes longer than staging everything.
@@ -171,7 +214,10 @@ bool feeder_may_keep_up(const Unit& unit, const Product& product, const Costs& s
 } // namespace
 
 Calibration calibrate(Unit& unit, const Product& product) {
-    const auto [corner, computing] = compute_costs(unit, product);
+    auto [corner, computing] = compute_costs(unit, product);
+    if (product.emulation) {
+        computing = with_emulation(unit, corner, product.emulation->accuracy, computing);
+    }
     const std::vector<Route> routes = routes_for(unit, product.stores());
     Calibration costs;
     try {

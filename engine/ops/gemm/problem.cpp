@@ -4,12 +4,14 @@
 #include "engine/core/matrices/product_shape.hpp"
 #include "engine/core/plan/baselines.hpp"
 #include "engine/core/plan/expand.hpp"
+#include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/ops/common/host_array.hpp"
 #include "engine/ops/gemm/accelerator_profile.hpp"
 #include "engine/ops/gemm/baselines.hpp"
 #include "engine/ops/gemm/planner/partition.hpp"
+#include "engine/ops/gemm/planner/tiling.hpp"
 #include "engine/ops/gemm/processor_profile.hpp"
 #include "engine/ops/gemm/reuse.hpp"
 #include "engine/ops/split/model.hpp"
@@ -25,13 +27,22 @@ std::vector<Region> regions_of(const Gemm& call, execute::Machine& machine, std:
     return divide_result(call.m, call.n, shares, processor - machine.begin());
 }
 
+std::optional<Emulation> emulation_in(const Plan& plan) {
+    const auto allows = [&](Method method) { return std::ranges::count(plan.methods, method) > 0; };
+    return allows(Method::emulated)
+               ? std::optional(Emulation{kinds::accuracy.of(plan).real, allows(Method::native)})
+               : std::nullopt;
+}
+
 class GemmProblem final : public Problem {
 public:
     GemmProblem(const Plan& plan, const Shape& shape, execute::Machine& machine)
-        : resident_(plan.memory == MemoryMode::resident), operands_(plan, shape, machine),
+        : methods_(plan.methods), emulation_(emulation_in(plan)),
+          resident_(plan.memory == MemoryMode::resident), operands_(plan, shape, machine),
           verifier_(operands_.product(), operands_.host(), plan.a_file.empty() ? Data::random : Data::any,
                     plan.seed, machine.helpers()),
-          divider_(divider_of(operands_, plan, machine)) {}
+          divider_(divider_of(operands_, plan, machine)),
+          emulating_divider_(divider_of(operands_, plan, machine, emulation_)) {}
 
     double flops() const override { return schedule::flops_of(operands_.product()); }
 
@@ -39,20 +50,37 @@ public:
         if (setting.strategy == Strategy::static_split) {
             require_work_for_each(setting.shares);
         }
+        accuracy_ = emulation_ && setting.method == Method::emulated ? emulation_->accuracy : 0;
         if (!is_baseline(setting.strategy)) {
-            return divider_.prepare(setting);
-        }
-        if (resident_) {
-            throw Unsuitable("this baseline starts from host memory, so it has no resident form");
+            return divider_for(setting.method).prepare(setting);
         }
         execute::Unit& unit = sole_device(divider_.machine(), setting);
         const Product product{operands_.product(), operands_.host()};
         unit.require(product.call.precision);
+        if (setting.strategy == Strategy::cublas_emulated) {
+            return make_vendor_emulation_trial(divider_, unit, product, resident_);
+        }
+        if (resident_) {
+            throw Unsuitable("this baseline starts from host memory, so it has no resident form");
+        }
         return setting.strategy == Strategy::plain ? make_plain_trial(divider_, unit, product)
                                                    : make_vendor_trial(divider_, unit, product);
     }
 
-    Check verify() override { return verifier_.check(); }
+    Method quickest_method(const std::vector<double>& shares) override {
+        if (methods_.size() < 2) {
+            return first_method();
+        }
+        return std::ranges::min(methods_, {}, [&](Method method) {
+            try {
+                return std::ranges::max(divider_for(method).estimate(shares).second);
+            } catch (const Unsuitable&) {
+                return std::numeric_limits<double>::infinity();
+            }
+        });
+    }
+
+    Check verify() override { return verifier_.check(accuracy_); }
 
     std::vector<Warning> labels() const override {
         const auto memory = operands_.memory();
@@ -65,7 +93,7 @@ public:
         return labels;
     }
 
-    Model model() override { return build_model(divider_); }
+    Model model() override { return build_model(divider_for(first_method())); }
     Reuse measure_reuse() override { return time_reuse(divider_.machine(), operands_, verifier_, resident_); }
 
     void write_result(const std::string& path) override {
@@ -74,6 +102,9 @@ public:
     }
 
 private:
+    Method first_method() const { return methods_.empty() ? Method::none : methods_.front(); }
+    Divider& divider_for(Method method) { return method == Method::emulated ? emulating_divider_ : divider_; }
+
     /// Otherwise one device's time would pass for that of a split.
     void require_work_for_each(const std::vector<double>& shares) const {
         const auto is_served = [](double share, const schedule::Region& region) {
@@ -85,16 +116,21 @@ private:
         }
     }
 
+    std::vector<Method> methods_;
+    std::optional<Emulation> emulation_;
     bool resident_;
     Operands operands_;
     Verifier verifier_;
     Divider divider_;
+    Divider emulating_divider_;
+    double accuracy_ = 0; ///< Of the trial that was prepared last, which is the one to be verified.
 };
 
 } // namespace
 
-Divider divider_of(Operands& operands, const Plan& plan, execute::Machine& machine) {
-    const Product product{operands.product(), operands.host()};
+Divider divider_of(Operands& operands, const Plan& plan, execute::Machine& machine,
+                   const std::optional<Emulation>& emulation) {
+    const Product product{operands.product(), operands.host(), emulation};
     // A sweep gives the CPU large pieces anyway; the other goals are meant to be quick.
     const auto make_profile = [product, resident = plan.memory == MemoryMode::resident,
                                long_enough_s = plan.goal == Goal::sweep ? 0.08 : 0.012](execute::Unit& unit) {
@@ -126,7 +162,15 @@ void resolve(Plan& plan) {
 }
 
 double needed_bytes(const Plan& plan, const Shape& shape) {
-    return static_cast<double>(host_bytes(plan, shape)) + Verifier::working_bytes(shape, plan.precision);
+    double bytes =
+        static_cast<double>(host_bytes(plan, shape)) + Verifier::working_bytes(shape, plan.precision);
+    if (const auto emulation = emulation_in(plan); emulation && std::ranges::any_of(plan.devices, is_cpu)) {
+        const Gemm product = kinds::product_of(plan, shape);
+        bytes += static_cast<double>(
+            rooms_of(product, processor_tiles(product, result_of(product), emulation->accuracy).tiling)
+                .bytes());
+    }
+    return bytes;
 }
 
 std::unique_ptr<Problem> make_problem(const Plan& plan, const Shape& shape, execute::Machine& machine) {

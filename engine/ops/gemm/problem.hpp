@@ -7,7 +7,8 @@
 namespace splitpoint::ops::gemm {
 
 /// The operands must outlive it.
-Divider divider_of(Operands& operands, const Plan& plan, execute::Machine& machine);
+Divider divider_of(Operands& operands, const Plan& plan, execute::Machine& machine,
+                   const std::optional<Emulation>& emulation = std::nullopt);
 
 void resolve(Plan& plan);
 double needed_bytes(const Plan& plan, const Shape& shape);

@@ -35,7 +35,8 @@ public:
     std::unique_ptr<execute::Part> part_for(const execute::Claims& claims,
                                             const CoreDivision& cores) override {
         const auto planner = [this] {
-            return make_processor_planner(product_.call, product_.placement(unit_));
+            return make_processor_planner(product_.call, product_.result(), product_.emulation,
+                                          product_.placement(unit_));
         };
         return make_processor_part(unit_, std::make_shared<execute::Job>(planner, claims, product_.stores()),
                                    cores.threads);
@@ -103,10 +104,55 @@ private:
     std::vector<Corner> corners_;
 };
 
+/// Beside another device, it takes whichever method is quicker. Alone it emulates, as the point is meant to.
+class MixedProfile final : public Profile {
+public:
+    MixedProfile(execute::Unit& unit, const Product& product, double long_enough_s)
+        : whole_(product.result()), emulated_(unit, product, long_enough_s),
+          native_(unit, {product.call, product.host}, long_enough_s) {}
+
+    double seconds_for(const Region& region, const CoreDivision& cores) override {
+        return profile_for(region, cores).seconds_for(region, cores);
+    }
+
+    schedule::Taker taker(const CoreDivision& cores) override {
+        return quicker({whole_}, cores).taker(cores);
+    }
+
+    std::unique_ptr<execute::Part> part_for(const Region& region, const CoreDivision& cores,
+                                            const std::function<double()>& slowest_s) override {
+        return profile_for(region, cores).part_for(region, cores, slowest_s);
+    }
+
+    std::unique_ptr<execute::Part> part_for(const execute::Claims& claims,
+                                            const CoreDivision& cores) override {
+        return quicker({whole_}, cores).part_for(claims, cores);
+    }
+
+    DeviceCost summary() override { return emulated_.summary(); }
+
+private:
+    Profile& quicker(const Region& region, const CoreDivision& cores) {
+        return emulated_.seconds_for(region, cores) < native_.seconds_for(region, cores) ? emulated_
+                                                                                         : native_;
+    }
+
+    Profile& profile_for(const Region& region, const CoreDivision& cores) {
+        return region.area() == whole_.area() ? emulated_ : quicker(region, cores);
+    }
+
+    Rect whole_;
+    ProcessorProfile emulated_;
+    ProcessorProfile native_;
+};
+
 } // namespace
 
 std::unique_ptr<Profile> make_processor_profile(execute::Unit& unit, const Product& product,
                                                 double long_enough_s) {
+    if (product.emulation && product.emulation->may_mix && unit.machine.size() > 1) {
+        return std::make_unique<MixedProfile>(unit, product, long_enough_s);
+    }
     return std::make_unique<ProcessorProfile>(unit, product, long_enough_s);
 }
 

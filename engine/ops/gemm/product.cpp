@@ -36,7 +36,8 @@ std::unique_ptr<execute::Part> accelerator_part(execute::Unit& unit, const Produ
 
 std::unique_ptr<execute::Part> processor_part(execute::Unit& unit, const Product& product, int threads,
                                               const Region& region) {
-    const auto planner = make_processor_planner(product.call, product.placement(unit));
+    const auto planner =
+        make_processor_planner(product.call, region.outer, product.emulation, product.placement(unit));
     for (const Rect& rect : region.rects()) {
         planner->append(rect);
     }

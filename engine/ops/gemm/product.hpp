@@ -9,6 +9,7 @@ namespace splitpoint::ops::gemm {
 struct Product {
     Gemm call;
     kernels::HostOperands host;
+    std::optional<Emulation> emulation; ///< Absent for native arithmetic.
 
     Rect result() const { return result_of(call); }
 

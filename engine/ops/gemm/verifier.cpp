@@ -150,7 +150,7 @@ Verifier::Verifier(const kernels::Gemm& product, const kernels::HostOperands& ho
                                           product.m, inner, Combined::sum, pool),
                               product.alpha);
     expected_ = std::move(outer.values);
-    tolerance_ = std::move(outer.magnitudes);
+    tolerance_ = magnitudes_ = std::move(outer.magnitudes);
     const bool has_start = product.beta != 0;
     const Projection start = has_start ? scaled(project_result(), product.beta) : Projection{};
     for (std::size_t at = 0; at < expected_.size(); ++at) {
@@ -165,10 +165,13 @@ bool Verifier::is_weak() const {
            std::ranges::any_of(expected_, [](double expected) { return expected != 0; });
 }
 
-Check Verifier::check() const {
+Check Verifier::check(double accuracy) const {
     const Projection got = project_result();
     const double result_rounding =
         data_ == Data::any ? deviations * rounding_of(product_.precision).narrow : 0;
+    // On random data, emulation's errors are far below their bound, as they cancel too.
+    const double allowed =
+        deviations * accuracy / (data_ == Data::any ? 1 : std::sqrt(static_cast<double>(product_.k)));
     Check check;
     long double squared_difference = 0;
     long double squared_expected = 0;
@@ -180,7 +183,8 @@ Check Verifier::check() const {
                                          "overflowed this precision",
                                          row)};
         }
-        const double tolerance = tolerance_[at] + result_rounding * got.magnitudes[at];
+        const double tolerance = tolerance_[at] + result_rounding * got.magnitudes[at] +
+                                 (allowed > 0 ? allowed * magnitudes_[at] : 0);
         if (difference > tolerance && !check.fault) {
             check.fault = fmt::format("row {} of the result is off by {:.3g}, where rounding explains {:.3g}",
                                       row, static_cast<double>(difference), tolerance);

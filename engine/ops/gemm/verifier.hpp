@@ -18,7 +18,8 @@ public:
     Verifier(const kernels::Gemm& product, const kernels::HostOperands& host, Data data, std::uint64_t seed,
              execute::ThreadPool& pool);
 
-    Check check() const;
+    /// `accuracy` is what emulation was allowed beyond rounding, as a fraction of |A||B|.
+    Check check(double accuracy = 0) const;
 
     /// Whether rounding could explain even a result of zeros, so that a pass says little.
     bool is_weak() const;
@@ -26,7 +27,7 @@ public:
     /// The most that a verifier of this shape holds at once.
     static double working_bytes(const Shape& shape, Precision precision) {
         // Complex vectors are twice as long, and are copied while their parts are combined.
-        return (is_complex(precision) ? 8 : 1) * (32.0 * shape.m + 16.0 * shape.k + 16.0 * shape.n);
+        return (is_complex(precision) ? 8 : 1) * (40.0 * shape.m + 16.0 * shape.k + 16.0 * shape.n);
     }
 
 private:
@@ -39,6 +40,7 @@ private:
     Projection probe_;
     std::vector<double> expected_;
     std::vector<double> tolerance_;
+    std::vector<double> magnitudes_; ///< For each row, the 2-norm of its part of |alpha| |A| |B|, or more.
 };
 
 } // namespace splitpoint::ops::gemm

@@ -98,7 +98,8 @@ public:
         }
         for (int index = 0; purpose_ == Purpose::trace && index < graph().size(); ++index) {
             if (graph()[index].device == unit_.index && !is_staged(index)) {
-                job_->times[index] = {seconds_at(stamp(index, 0)), seconds_at(stamp(index, 1))};
+                job_->records[index].start_s = seconds_at(stamp(index, 0));
+                job_->records[index].end_s = seconds_at(stamp(index, 1));
             }
         }
         DeviceWork work = work_of(*job_, unit_.index, purpose_, spans);
@@ -159,8 +160,9 @@ private:
                 lane(task.lane).tasks.push_back(index);
                 latest_call_ = task.copies() ? latest_call_ : index;
                 in_one_queue_ = in_one_queue_ && task.lane == Lane::compute;
-                calls_may_block_ =
-                    calls_may_block_ || std::holds_alternative<kernels::DenseCall>(task.command);
+                calls_may_block_ = calls_may_block_ ||
+                                   std::holds_alternative<kernels::DenseCall>(task.command) ||
+                                   std::holds_alternative<kernels::EmulatedCall>(task.command);
             }
         }
         in_one_queue_ = in_one_queue_ && !watches_;
@@ -241,7 +243,7 @@ private:
         if (purpose_ == Purpose::trace) {
             queue.record(stamp(index, 0));
         }
-        binding_.enqueue(task);
+        job_->records[index].moduli = binding_.enqueue(task);
         if (purpose_ == Purpose::trace) {
             queue.record(stamp(index, 1));
         }
@@ -269,7 +271,7 @@ private:
         if (staging_ > 0) {
             for (const Stager::Done& copy : station_.stager().collect()) {
                 progress_[copy.ticket].copied = true;
-                job_->times[copy.ticket] = {copy.start_s, copy.end_s};
+                job_->records[copy.ticket] = {copy.start_s, copy.end_s};
                 --staging_;
             }
         } else if (unit_.info.shares_cpu_cores) {

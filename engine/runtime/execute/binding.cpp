@@ -21,11 +21,11 @@ kernels::Copy Binding::copy_of(const Task& task) const {
             .element_bytes = lines.element_bytes};
 }
 
-void Binding::enqueue(const Task& task) const {
+int Binding::enqueue(const Task& task) const {
     kernels::Queue& queue = station_.queue(task.lane);
     if (task.copies()) {
         task.activity == Activity::upload ? queue.upload(copy_of(task)) : queue.download(copy_of(task));
-        return;
+        return 0;
     }
     const kernels::DeviceOperands operands{
         on_device(task.a), on_device(task.b), on_device(task.c),
@@ -34,9 +34,16 @@ void Binding::enqueue(const Task& task) const {
         queue.gemm(*product, operands);
     } else if (const auto* kernel = std::get_if<schedule::StreamKernel>(&task.command)) {
         station_.streaming().enqueue(queue, kernel->call, kernel->variant, operands);
+    } else if (const auto* call = std::get_if<kernels::EmulatedCall>(&task.command)) {
+        const int moduli = station_.emulation().enqueue(queue, *call, operands);
+        if (moduli == 0 && call->step == kernels::EmulationStep::multiply) {
+            queue.gemm(call->product, operands);
+        }
+        return moduli;
     } else {
         station_.dense().enqueue(queue, std::get<kernels::DenseCall>(task.command), operands);
     }
+    return 0;
 }
 
 kernels::DeviceMatrix Binding::on_device(const schedule::Access& access) const {

@@ -13,7 +13,8 @@ public:
     kernels::Copy copy_of(const schedule::Task& task) const;
 
     /// Puts the task's command, and nothing else, in its lane.
-    void enqueue(const schedule::Task& task) const;
+    /// Returns the moduli of an emulated multiplication, and 0 for anything else.
+    int enqueue(const schedule::Task& task) const;
 
 private:
     kernels::DeviceMatrix on_device(const schedule::Access& access) const;

@@ -5,8 +5,8 @@
 namespace splitpoint::execute {
 
 Job::Job(schedule::Schedule schedule, const HostStores& host)
-    : times(schedule.graph.size()), schedule_(std::move(schedule)), host_(host),
-      done_(schedule_.loads.size() > 1 ? times.size() : 0) {}
+    : records(schedule.graph.size()), schedule_(std::move(schedule)), host_(host),
+      done_(schedule_.loads.size() > 1 ? records.size() : 0) {}
 
 Job::Job(MakePlanner make_planner, const Claims& claims, const HostStores& host)
     : host_(host), make_planner_(std::move(make_planner)), claims_(claims), planner_(make_planner_()) {}
@@ -28,7 +28,7 @@ bool Job::claim(double start_s) {
         claims_ ? claims_->queue->value().claim(claims_->taker, now_s() - start_s) : std::nullopt;
     if (piece) {
         planner_->append(*piece);
-        times.resize(graph().size());
+        records.resize(graph().size());
     }
     return piece.has_value();
 }

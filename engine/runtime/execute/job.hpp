@@ -18,10 +18,11 @@ struct Claims {
     std::size_t taker = 0;
 };
 
-/// When a task ran, on the clock of `now_s`.
-struct TaskTime {
-    double start_s = 0;
+/// How a task went.
+struct TaskRecord {
+    double start_s = 0; ///< On the clock of `now_s`, after a traced execution.
     double end_s = 0;
+    int moduli = 0; ///< 0 unless it was an emulated multiplication.
 };
 
 /// A schedule on host memory, and how far an execution of it has come. Devices whose tasks depend on each
@@ -58,7 +59,7 @@ public:
     void abandon();
     bool is_abandoned() const { return abandoned_; }
 
-    std::vector<TaskTime> times; ///< Of each task, after a traced execution.
+    std::vector<TaskRecord> records; ///< One for each task.
 
 private:
     void announce(std::atomic<bool>& flag);

@@ -17,7 +17,8 @@ std::vector<Span> thinned(std::vector<Span> spans) {
     std::vector<Span> kept;
     std::int64_t joined = 0;
     for (const Span& span : spans) {
-        if (kept.empty() || kept.back().activity != span.activity || joined == group) {
+        if (kept.empty() || kept.back().activity != span.activity || kept.back().moduli != span.moduli ||
+            joined == group) {
             kept.push_back(span);
             joined = 1;
         } else {

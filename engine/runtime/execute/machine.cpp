@@ -47,6 +47,11 @@ void Unit::require(kernels::Precision precision) const {
     }
 }
 
+kernels::ProcessorEmulation& Unit::processor_emulation() {
+    return emulation ? *emulation
+                     : require_kit(emulation = processor->make_emulation(), info.id, "emulation");
+}
+
 kernels::ProcessorStreaming& Unit::processor_streaming() {
     return streaming ? *streaming : require_kit(streaming = processor->make_streaming(), info.id);
 }

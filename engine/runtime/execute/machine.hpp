@@ -17,12 +17,14 @@ struct Unit {
     std::unique_ptr<kernels::Processor> processor;
     std::unique_ptr<Station> station;
     std::shared_ptr<kernels::ProcessorStreaming> streaming; ///< It has threads, which all parts share.
+    std::shared_ptr<kernels::ProcessorEmulation> emulation; ///< Likewise.
 
     bool is_on_cpu_cores() const { return processor || info.shares_cpu_cores; }
 
-    /// Both throw Unsuitable if the device lacks it.
+    /// These throw Unsuitable if the device lacks it.
     void require(kernels::Precision precision) const;
     kernels::ProcessorStreaming& processor_streaming();
+    kernels::ProcessorEmulation& processor_emulation();
 };
 
 struct Allowance {

@@ -67,9 +67,9 @@ public:
                         return;
                     }
                     const auto time = [&] { return purpose_ == Purpose::trace ? now_s() : 0; };
-                    job_->times[index].start_s = time();
-                    perform(graph[index]);
-                    job_->times[index].end_s = time();
+                    job_->records[index].start_s = time();
+                    job_->records[index].moduli = perform(graph[index]);
+                    job_->records[index].end_s = time();
                     job_->post(index);
                 }
             } while (job_->claim(start_s));
@@ -101,6 +101,9 @@ private:
         } else if (const auto* product = std::get_if<kernels::Gemm>(&task.command)) {
             use_blas_threads(threads_);
             processor_.prepare(*product);
+        } else if (std::holds_alternative<kernels::EmulatedCall>(task.command)) {
+            use_blas_threads(threads_);
+            unit_.processor_emulation().set_threads(threads_);
         } else {
             dense_ = dense_ ? dense_ : processor_.make_dense();
             require_kit(dense_, unit_.info.id);
@@ -108,15 +111,28 @@ private:
         }
     }
 
-    void perform(const Task& task) {
-        const auto in_host = [&](const schedule::Access& access, Precision precision) {
-            return kernels::HostMatrix{
-                stores_.at(access.store).data() + access.offset * element_bytes(precision), access.stride};
-        };
+    kernels::HostMatrix in_host(const schedule::Access& access, Precision precision) const {
+        if (access.store == schedule::no_store) {
+            return {};
+        }
+        return {stores_.at(access.store).data() + access.offset * element_bytes(precision), access.stride};
+    }
+
+    kernels::HostOperands operands_of(const Task& task, Precision precision) const {
+        return {in_host(task.a, precision), in_host(task.b, precision), in_host(task.c, precision)};
+    }
+
+    /// Returns the moduli of an emulated multiplication, and 0 for anything else.
+    int perform(const Task& task) {
         if (const auto* product = std::get_if<kernels::Gemm>(&task.command)) {
-            const Precision precision = product->precision;
-            processor_.gemm(*product, {in_host(task.a, precision), in_host(task.b, precision),
-                                       in_host(task.c, precision)});
+            processor_.gemm(*product, operands_of(task, product->precision));
+        } else if (const auto* emulated = std::get_if<kernels::EmulatedCall>(&task.command)) {
+            const kernels::HostOperands operands = operands_of(task, emulated->product.precision);
+            const int moduli = unit_.processor_emulation().run(*emulated, operands, stores_.back().data());
+            if (moduli == 0 && !emulated->surveys()) {
+                processor_.gemm(emulated->product, operands);
+            }
+            return moduli;
         } else if (const auto* kernel = std::get_if<schedule::StreamKernel>(&task.command)) {
             const kernels::StreamCall& call = kernel->call;
             const auto data = [&](const schedule::Access& access) {
@@ -129,6 +145,7 @@ private:
         } else {
             perform_dense(task);
         }
+        return 0;
     }
 
     /// Whether a batch is divided among the threads, where otherwise each product would be.

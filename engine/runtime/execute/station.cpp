@@ -57,6 +57,11 @@ kernels::AcceleratorStreaming& Station::streaming() {
     return streaming_ ? *streaming_ : require_kit(streaming_ = accelerator_->make_streaming(), id_);
 }
 
+kernels::AcceleratorEmulation& Station::emulation() {
+    return emulation_ ? *emulation_
+                      : require_kit(emulation_ = accelerator_->make_emulation(), id_, "emulation");
+}
+
 Footprint Station::footprint_of(const schedule::Schedule& schedule, int device) {
     Footprint footprint = schedule.loads.at(device).memory;
     const std::optional<schedule::Task>& largest = schedule.largest_call;
@@ -80,6 +85,14 @@ std::int64_t Station::scratch_bytes(const schedule::Task& task) {
             throw Unsuitable(obstacle);
         }
         return dense().scratch_bytes(*call, operands);
+    }
+    if (const auto* call = std::get_if<kernels::EmulatedCall>(&task.command)) {
+        if (const std::string obstacle = emulation().obstacle(call->step); !obstacle.empty()) {
+            throw Unsuitable(obstacle);
+        }
+        // A tile that is declined runs natively.
+        return std::max(emulation().scratch_bytes(*call),
+                        accelerator_->scratch_bytes(call->product, operands));
     }
     const auto* call = std::get_if<kernels::Gemm>(&task.command);
     return call != nullptr ? accelerator_->scratch_bytes(*call, operands) : 0;
@@ -125,6 +138,7 @@ void Station::release_buffers() {
 void Station::clear() {
     dense_.reset();
     streaming_.reset();
+    emulation_.reset();
     release_buffers();
 }
 

@@ -23,9 +23,10 @@ public:
     kernels::Event& event(int index, bool timed);
     Stager& stager();
 
-    /// Both throw Unsuitable if the back end lacks them.
+    /// These throw Unsuitable if the back end lacks them.
     kernels::AcceleratorDense& dense();
     kernels::AcceleratorStreaming& streaming();
+    kernels::AcceleratorEmulation& emulation();
 
     /// The memory that a schedule needs on this device, with the libraries' own. Throws Unsuitable if the
     /// device lacks a routine that the schedule gives it.
@@ -63,13 +64,15 @@ private:
     // These go before the queues, as their libraries may remember one.
     std::shared_ptr<kernels::AcceleratorDense> dense_;
     std::shared_ptr<kernels::AcceleratorStreaming> streaming_;
+    std::shared_ptr<kernels::AcceleratorEmulation> emulation_;
 };
 
 /// A kit that a back end has made, or else Unsuitable.
 template <class Kit>
-Kit& require_kit(const std::shared_ptr<Kit>& kit, const std::string& id) {
+Kit& require_kit(const std::shared_ptr<Kit>& kit, const std::string& id,
+                 const char* purpose = "this workload") {
     if (!kit) {
-        throw Unsuitable(id + " has no kernels for this workload");
+        throw Unsuitable(id + " has no kernels for " + purpose);
     }
     return *kit;
 }

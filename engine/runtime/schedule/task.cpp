@@ -15,6 +15,10 @@ double amount_of(const kernels::Gemm& call) {
     return flops_of(call);
 }
 
+double amount_of(const kernels::EmulatedCall& call) {
+    return call.surveys() ? 0 : flops_of(call.product);
+}
+
 double amount_of(const kernels::DenseCall& call) {
     const auto m = static_cast<double>(call.sizes.m);
     const auto n = static_cast<double>(call.sizes.n);

@@ -3,6 +3,7 @@
 #include "engine/core/types/timeline.hpp"
 #include "engine/runtime/schedule/geometry.hpp"
 #include "kernels/api/dense.hpp"
+#include "kernels/api/emulation.hpp"
 #include "kernels/api/streaming.hpp"
 
 #include <optional>
@@ -58,7 +59,7 @@ struct Task {
     int device = 0;
     Activity activity = Activity::compute;
     Lane lane = Lane::compute;
-    std::variant<Lines, kernels::Gemm, kernels::DenseCall, StreamKernel> command;
+    std::variant<Lines, kernels::Gemm, kernels::DenseCall, StreamKernel, kernels::EmulatedCall> command;
     Access a;
     Access b;
     Access c;

@@ -120,6 +120,14 @@ const Option<Scalar> beta{0,
                            .label = "Beta",
                            .help = "In C = alpha A B + beta C; in c64 and c128 also such as 1-2i",
                            .in_multiply = false}};
+const Option<Scalar> accuracy{
+    0,
+    {.key = "accuracy",
+     .role = Role::operation,
+     .label = "Accuracy",
+     .help = "The error that emulation may make in an element, as a fraction of |A||B|, such as 1e-8",
+     .hint = "as native",
+     .is_late = true}};
 const Option<std::int64_t> lda = stride("lda", "Elements from one stored row of A to the next");
 const Option<std::int64_t> ldb = stride("ldb", "Elements from one stored row of B to the next");
 const Option<std::int64_t> ldc = stride("ldc", "Elements from one stored row of C to the next");
@@ -138,22 +146,25 @@ kernels::Gemm product_of(const Plan& plan, const Shape& shape) {
 }
 
 WorkloadKind gemm() {
-    return {
-        .name = "gemm",
-        .summary = "C = alpha A B + beta C",
-        .dimensions = 3,
-        .size_help = "N or MxNxK: C is M x N, and K is the inner dimension",
-        .example_sizes = "256,512",
-        .precisions = {Precision::f64, Precision::f32, Precision::tf32, Precision::f16, Precision::bf16,
-                       Precision::c64, Precision::c128},
-        .strategies = {Strategy::static_split, Strategy::dynamic, Strategy::plain, Strategy::cublasxt},
-        .options = {&transpose_a, &transpose_b, &conjugate_a, &conjugate_b, &alpha, &beta, &lda, &ldb, &ldc},
-        .operand_files = 2,
-        .measures_reuse = true,
-        .demand = gemm_demand,
-        .check = check_gemm,
-        .product = product_of,
-        .formula = gemm_formula};
+    return {.name = "gemm",
+            .summary = "C = alpha A B + beta C",
+            .dimensions = 3,
+            .size_help = "N or MxNxK: C is M x N, and K is the inner dimension",
+            .example_sizes = "256,512",
+            .precisions = {Precision::f64, Precision::f32, Precision::tf32, Precision::f16, Precision::bf16,
+                           Precision::c64, Precision::c128},
+            .strategies = {Strategy::static_split, Strategy::dynamic, Strategy::plain, Strategy::cublasxt,
+                           Strategy::cublas_emulated},
+            .options = {&transpose_a, &transpose_b, &conjugate_a, &conjugate_b, &alpha, &beta, &lda, &ldb,
+                        &ldc, &accuracy},
+            .operand_files = 2,
+            .measures_reuse = true,
+            .methods = {{.id = Method::native, .title = "native arithmetic", .on_request = true},
+                        {.id = Method::emulated, .title = "emulation", .shortcut = true, .on_request = true}},
+            .demand = gemm_demand,
+            .check = check_gemm,
+            .product = product_of,
+            .formula = gemm_formula};
 }
 
 } // namespace splitpoint::kinds

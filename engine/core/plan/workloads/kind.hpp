@@ -9,10 +9,11 @@ namespace splitpoint {
 
 struct MethodTraits {
     Method id = Method::none;
-    std::string title;     ///< For the middle of a sentence: "repeated squaring".
-    bool cpu_only = false; ///< It has one point, on the CPU alone.
-    bool shortcut = false; ///< It does less arithmetic than its rate counts, which may so pass a peak.
-    bool hybrid = false;   ///< Only the CPU beside an accelerator makes it differ from the first method.
+    std::string title;       ///< For the middle of a sentence: "repeated squaring".
+    bool cpu_only = false;   ///< It has one point, on the CPU alone.
+    bool shortcut = false;   ///< It does less arithmetic than its rate counts, which may so pass a peak.
+    bool hybrid = false;     ///< Only the CPU beside an accelerator makes it differ from the first method.
+    bool on_request = false; ///< A plan that lists no methods leaves it out.
 };
 
 /// What one execution of a whole problem asks for.

@@ -24,10 +24,9 @@ public:
     schedule::Task multiply_in_host(const Block& block) const;
 
     schedule::Access in_host(Operand operand, const Block& block) const;
-
-private:
     schedule::Access on_device(Operand operand, const Rect& place) const;
 
+private:
     Gemm product_;
     Layout layout_;
     Placement placement_;

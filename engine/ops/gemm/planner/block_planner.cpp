@@ -1,18 +1,10 @@
 #include "engine/ops/gemm/planner/block_planner.hpp"
 
 namespace splitpoint::ops::gemm {
-namespace {
-
-/// The length of equal parts of `range` that are no longer than `limit`.
-std::int64_t even_part(const Range& range, std::int64_t limit) {
-    return std::min(limit, tile_friendly(ceil_div(range.size(), ceil_div(range.size(), limit))));
-}
-
-} // namespace
 
 void BlockPlanner::add_tasks(const Rect& piece) {
-    const std::int64_t height = even_part(piece.rows, recipe_.block.m);
-    const std::int64_t width = even_part(piece.columns, recipe_.block.n);
+    const std::int64_t height = even_part(piece.rows.size(), recipe_.block.m);
+    const std::int64_t width = even_part(piece.columns.size(), recipe_.block.n);
     for (Range rows = piece.rows; !rows.empty(); rows.begin += height) {
         for (Range columns = piece.columns; !columns.empty(); columns.begin += width) {
             add_block({rows.first(height), columns.first(width)});

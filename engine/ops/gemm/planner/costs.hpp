@@ -14,6 +14,10 @@ struct Costs {
     double command_s = 0; ///< The least that a command takes.
     double fixed_s = 0;   ///< Once for each execution.
     double waste = 1;     ///< See `effective_flops`.
+    /// These two are for emulation only: the rate of int8 products, in `effective_flops`, and that at which
+    /// panels are converted and tiles rebuilt, in the bytes that they read and write.
+    double integer_ops_per_s = 0;
+    double memory_bytes_per_s = 0;
 };
 
 inline constexpr double least_waste = 0.1;
@@ -34,7 +38,7 @@ inline double packed_area(const Rect& rect, int threads) {
     return (rect.rows.size() + edge) * (rect.columns.size() + edge);
 }
 
-/// A copy's or a multiplication's duration when nothing else runs.
+/// A task's duration when nothing else runs.
 double seconds_alone(const schedule::Task& task, const Costs& costs);
 
 double simulate(const schedule::Graph& graph, const Costs& costs);

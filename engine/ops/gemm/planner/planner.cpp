@@ -2,6 +2,8 @@
 
 #include "engine/ops/gemm/planner/block_planner.hpp"
 #include "engine/ops/gemm/planner/strip_planner.hpp"
+#include "engine/ops/gemm/planner/tile_planner.hpp"
+#include "engine/ops/gemm/planner/tiling.hpp"
 
 namespace splitpoint::ops::gemm {
 namespace {
@@ -54,10 +56,20 @@ std::unique_ptr<schedule::Planner> make_planner(const Gemm& product, const Rect&
     if (recipe.form == Form::blocks) {
         return std::make_unique<BlockPlanner>(product, outer, recipe, placement);
     }
+    if (recipe.form == Form::tiles) {
+        return std::make_unique<TilePlanner>(product, outer, recipe, placement, TilePlanner::Memory::device);
+    }
     return std::make_unique<StripPlanner>(product, outer, recipe, placement);
 }
 
-std::unique_ptr<schedule::Planner> make_processor_planner(const Gemm& product, const Placement& placement) {
+std::unique_ptr<schedule::Planner> make_processor_planner(const Gemm& product, const Rect& outer,
+                                                          const std::optional<Emulation>& emulation,
+                                                          const Placement& placement) {
+    if (emulation) {
+        return std::make_unique<TilePlanner>(product, outer,
+                                             processor_tiles(product, outer, emulation->accuracy), placement,
+                                             TilePlanner::Memory::host);
+    }
     return std::make_unique<ProcessorPlanner>(product, placement);
 }
 

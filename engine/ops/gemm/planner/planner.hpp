@@ -12,7 +12,7 @@ public:
     ProductPlanner(const Gemm& product, const Rect& outer, const Recipe& recipe, const Placement& placement);
 
 protected:
-    schedule::Load load_of(std::span<const Rect> pieces) const final;
+    schedule::Load load_of(std::span<const Rect> pieces) const override;
 
     Gemm product_;
     Rect outer_;
@@ -24,8 +24,10 @@ protected:
 std::unique_ptr<schedule::Planner> make_planner(const Gemm& product, const Rect& outer, const Recipe& recipe,
                                                 const Placement& placement = {});
 
-/// One BLAS call for each piece.
-std::unique_ptr<schedule::Planner> make_processor_planner(const Gemm& product, const Placement& placement);
+/// One BLAS call for each piece, or else emulated tiles.
+std::unique_ptr<schedule::Planner> make_processor_planner(const Gemm& product, const Rect& outer,
+                                                          const std::optional<Emulation>& emulation,
+                                                          const Placement& placement);
 
 /// The planner that has all of a fixed piece.
 std::unique_ptr<schedule::Planner> plan(const Gemm& product, const Region& region, const Recipe& recipe,

@@ -34,7 +34,36 @@ enum class Form {
     strips,   ///< The pipeline for operands that fit. Each is uploaded once.
     blocks,   ///< Out of core: a block of C stays while panels of A and B stream past it.
     resident, ///< Multiplications alone, on operands that are already there.
+    tiles,    ///< Emulation: see Tiling.
 };
+
+/// What a plan or a policy asks of emulation.
+struct Emulation {
+    double accuracy = 0;  ///< See kernels::EmulatedCall.
+    bool may_mix = false; ///< Some of the work may be native, where that ends sooner.
+};
+
+/// Panels of A and B arrive in rooms, where they are converted once, and C is computed tile by tile. A block
+/// of tiles goes through all of K before the next one starts. Only one of its operands may have more panels
+/// than rooms.
+struct Tiling {
+    double accuracy = 0;
+    Shape tile;                  ///< The lines of a panel of A and of B, and their depth.
+    std::int64_t block_rows = 1; ///< In tiles, like the next three.
+    std::int64_t block_columns = 1;
+    std::int64_t held_rows = 1; ///< Of C on the device.
+    std::int64_t held_columns = 1;
+    int rooms_for_a = 1;
+    int rooms_for_b = 1;
+    /// This much of K comes first, and is multiplied natively. It can start long before a whole panel is up.
+    /// It needs tiles as deep as K.
+    std::int64_t native_depth = 0;
+    bool resident = false;
+
+    bool operator==(const Tiling&) const = default;
+};
+
+kernels::Rooms rooms_of(const Gemm& product, const Tiling& tiling);
 
 /// How one accelerator goes through its piece.
 ///
@@ -58,6 +87,7 @@ struct Recipe {
     /// Uploads run only one multiplication ahead. A card's copy engine serves one queue for as long as that
     /// has work, so uploads that are not yet needed would keep another device of the card waiting.
     bool paced = false;
+    Tiling tiling; ///< `tiles` only.
 
     bool operator==(const Recipe&) const = default;
 };
@@ -87,6 +117,11 @@ struct Layout {
 
 /// `outer` bounds the part of C that the device may be given.
 Layout layout_of(const Gemm& product, const Rect& outer, const Recipe& recipe);
+
+/// The length of equal parts of `length` that are no longer than `limit`.
+inline std::int64_t even_part(std::int64_t length, std::int64_t limit) {
+    return std::min({length, limit, tile_friendly(ceil_div(length, ceil_div(length, limit)))});
+}
 
 /// Sums in 16 bits would lose accuracy at every cut, so such products are never cut along K.
 inline bool may_split_k(const Gemm& product) {

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/ops/gemm/planner/planner.hpp"
+
+namespace splitpoint::ops::gemm {
+
+/// Plans Form::tiles. Panels lie on a fixed grid over `outer`, so that later pieces can use them again.
+class TilePlanner final : public ProductPlanner {
+public:
+    /// Where the operands are while they are multiplied. In the host's memory, nothing is copied.
+    enum class Memory { device, host };
+
+    TilePlanner(const Gemm& product, const Rect& outer, const Recipe& recipe, const Placement& placement,
+                Memory memory);
+
+private:
+    /// One operand's rooms, which are given out in turn.
+    struct Ring {
+        std::vector<Rect> holds;
+        int next = 0;
+    };
+
+    struct Slab {
+        Range k;
+        bool is_native = false;
+    };
+
+    void add_tasks(const Rect& piece) override;
+    schedule::Load load_of(std::span<const Rect> pieces) const override;
+
+    /// `tiles` counts along the grid.
+    void add_slab(const Rect& piece, const Rect& tiles, const Slab& slab);
+    void add_tile(const Rect& piece, std::int64_t row, std::int64_t column, const Slab& slab);
+
+    /// Uploads and surveys the operand's panel of `tile`, unless a room has it. Returns that room.
+    int place_panel(Operand operand, const Block& tile, const Slab& slab);
+
+    /// Where the operand's part of `block` lies, if its panel or tile is at `position` in the buffer.
+    Rect place_of(Operand operand, const Block& block, std::int64_t row_position,
+                  std::int64_t column_position) const;
+    kernels::EmulatedCall emulated(kernels::EmulationStep step, const Block& block) const;
+
+    const Tiling& tiling_ = recipe_.tiling;
+    Memory memory_;
+    kernels::Rooms rooms_;
+    /// Native panels lie in front of emulated ones, in the same buffers, so they have rings of their own.
+    PerOperand<Ring> rings_;
+    PerOperand<Ring> native_rings_;
+};
+
+} // namespace splitpoint::ops::gemm

@@ -1,0 +1,1 @@
+target_link_libraries(splitpoint-cpu PRIVATE splitpoint::emulation)

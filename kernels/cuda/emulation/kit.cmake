@@ -1,0 +1,1 @@
+target_link_libraries(splitpoint-cuda PRIVATE splitpoint::emulation)

@@ -1,0 +1,1 @@
+splitpoint_library(emulation PUBLIC splitpoint::kernels)
