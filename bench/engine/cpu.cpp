@@ -52,12 +52,12 @@ private:
 
 void cpu_against_direct_blas(Lab& lab) {
     for (const Shape& shape : lab.sizes("1024,2048,4096")) {
-        Held ours(lab, lab.plan(shape), 0);
+        Stand ours(lab, lab.plan(shape));
         DirectCall direct(static_cast<int>(shape.m));
         const auto [ours_s, direct_s] =
-            in_turn([&] { return ours.seconds(); }, [&] { return direct.seconds(); });
+            in_turn(ours.timer({.shares = {1, 0}}), [&] { return direct.seconds(); });
         fmt::print("{:>6}  share 0 {}, direct call {}, on {} threads: rate {}\n", format_shape(shape),
-                   format_seconds(ours_s), format_seconds(direct_s), ours.threads(),
+                   format_seconds(ours_s), format_seconds(direct_s), ours.machine().threads(),
                    at_least(direct_s / ours_s, 0.95));
     }
 }

@@ -56,25 +56,39 @@ Run Lab::run(const Plan& plan) {
     return run;
 }
 
-Held::Held(Lab& lab, const Plan& plan, double share) {
+Stand::Stand(Lab& lab, const Plan& plan) {
     const event::Started admitted = measure::admit(plan, lab.backends());
     machine_ = measure::open_machine(admitted, lab.backends());
     problem_ = ops::workload_named(plan.workload).make_problem(admitted.plan, plan.sizes[0], *machine_);
-    trial_ = problem_->prepare({.shape = plan.sizes[0], .shares = {1 - share, share}});
-    trial_->execute(ops::Purpose::check);
-    if (const auto fault = problem_->verify().fault) {
-        throw std::runtime_error(*fault);
-    }
 }
 
-std::array<double, 2> in_turn(const std::function<double()>& first, const std::function<double()>& second) {
-    std::vector<double> first_s;
-    std::vector<double> second_s;
-    for (const double end_s = execute::now_s() + 2; first_s.size() < 9 || execute::now_s() < end_s;) {
-        first_s.push_back(first());
-        second_s.push_back(second());
+Timer Stand::timer(const Setting& setting) {
+    const std::shared_ptr<ops::Trial> trial = problem_->prepare(setting);
+    trial->execute(ops::Purpose::check);
+    const ops::Check check = problem_->verify();
+    if (check.fault) {
+        throw std::runtime_error(*check.fault);
     }
-    return {analysis::median(first_s), analysis::median(second_s)};
+    last_error_ = check.error.value_or(0);
+    return [trial] { return trial->execute(ops::Purpose::sample).seconds; };
+}
+
+std::vector<double> in_turn(std::span<const Timer> timers, std::size_t fewest, double effort_s) {
+    std::vector<std::vector<double>> times(timers.size());
+    for (const double end_s = execute::now_s() + effort_s;
+         times[0].size() < fewest || execute::now_s() < end_s;) {
+        for (std::size_t index = 0; index < timers.size(); ++index) {
+            times[index].push_back(timers[index]());
+        }
+    }
+    std::vector<double> medians(times.size());
+    std::ranges::transform(times, medians.begin(), [](const auto& each) { return analysis::median(each); });
+    return medians;
+}
+
+std::array<double, 2> in_turn(const Timer& first, const Timer& second) {
+    const std::vector<double> medians = in_turn(std::array{first, second}, 9, 2);
+    return {medians[0], medians[1]};
 }
 
 const Point* fastest(const Run& run, Strategy strategy) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/types/run.hpp"
+#include "engine/ops/common/timing.hpp"
 #include "engine/ops/workload.hpp"
 #include "kernels/loader/backends.hpp"
 
@@ -31,22 +32,29 @@ private:
     std::int64_t largest_;
 };
 
-/// One share of a plan's first size, to be executed at will.
-class Held {
-public:
-    Held(Lab& lab, const Plan& plan, double share);
+using Timer = ops::Timed;
 
-    double seconds() { return trial_->execute(ops::Purpose::sample).seconds; }
-    int threads() const { return machine_->threads(); }
+/// One problem in memory, whose settings are verified once and then timed as often as wanted.
+class Stand {
+public:
+    Stand(Lab& lab, const Plan& plan);
+
+    execute::Machine& machine() { return *machine_; }
+    ops::Problem& problem() { return *problem_; }
+    double last_error() const { return last_error_; }
+
+    /// Throws if the result is wrong.
+    Timer timer(const Setting& setting);
 
 private:
     std::unique_ptr<execute::Machine> machine_;
     std::unique_ptr<ops::Problem> problem_;
-    std::unique_ptr<ops::Trial> trial_;
+    double last_error_ = 0;
 };
 
-/// The median times of two things that are sampled in turn.
-std::array<double, 2> in_turn(const std::function<double()>& first, const std::function<double()>& second);
+/// The median times of things that are sampled in turn: for `effort_s`, and `fewest` times at least.
+std::vector<double> in_turn(std::span<const Timer> timers, std::size_t fewest, double effort_s);
+std::array<double, 2> in_turn(const Timer& first, const Timer& second);
 
 /// Null if the run has no usable point of that strategy.
 const Point* fastest(const Run& run, Strategy strategy);

@@ -27,6 +27,12 @@ constexpr std::array sections{
     Section{"pageable-valley", "The same in pageable memory", pageable_valley_beside_a_slice},
     Section{"slices", "Several slices, against their rates added", slices_side_by_side},
     Section{"hybrid", "Factorizations on the CPU and a slice of 2", factorizations_beside_a_slice},
+    Section{"emulated", "Emulated f64, against native cuBLAS on resident operands", emulation_against_native},
+    Section{"emulated-complex", "The same in c128", complex_emulation_against_native},
+    Section{"emulated-large", "The same at twice the size, in core and out of it",
+            large_emulation_against_native},
+    Section{"emulated-choice", "The method that is chosen, against the faster one", choice_of_method},
+    Section{"emulated-cpu", "Emulated f64 on the CPU, against OpenBLAS", emulation_on_the_cpu},
 };
 
 int run_sections(int argc, char** argv) {

@@ -64,11 +64,11 @@ std::string against_resident(Lab& lab, const Point& ours, double target) {
 /// A GPU at its power limit is faster after a pause, which the resident runs have while they upload. Sampled
 /// in turn, both meet the same temperature.
 std::string against_resident_in_turn(Lab& lab, Plan plan, double target) {
-    Held ours(lab, plan, 1);
+    Stand ours(lab, plan);
     plan.memory = MemoryMode::resident;
-    Held resident(lab, plan, 1);
+    Stand resident(lab, plan);
     const auto [ours_s, resident_s] =
-        in_turn([&] { return ours.seconds(); }, [&] { return resident.seconds(); });
+        in_turn(ours.timer({.shares = {0, 1}}), resident.timer({.shares = {0, 1}}));
     return fmt::format("sampled in turn: ours {}, resident {}, of whose rate {}", format_seconds(ours_s),
                        format_seconds(resident_s), at_least(resident_s / ours_s, target));
 }

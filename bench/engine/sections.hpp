@@ -21,4 +21,10 @@ void pageable_valley_beside_a_slice(Lab& lab);
 void slices_side_by_side(Lab& lab);
 void factorizations_beside_a_slice(Lab& lab);
 
+void emulation_against_native(Lab& lab);
+void complex_emulation_against_native(Lab& lab);
+void large_emulation_against_native(Lab& lab);
+void choice_of_method(Lab& lab);
+void emulation_on_the_cpu(Lab& lab);
+
 } // namespace splitpoint::bench

@@ -12,37 +12,6 @@
 namespace splitpoint::bench {
 namespace {
 
-using Timer = std::function<double()>;
-
-/// One size in memory, whose settings are verified and then timed at will.
-class Stand {
-public:
-    Stand(Lab& lab, const Plan& plan) {
-        const event::Started admitted = measure::admit(plan, lab.backends());
-        machine_ = measure::open_machine(admitted, lab.backends());
-        problem_ = ops::workload_named(plan.workload).make_problem(admitted.plan, plan.sizes[0], *machine_);
-    }
-
-    execute::Machine& machine() { return *machine_; }
-    double last_error() const { return last_error_; }
-
-    Timer timer(const Setting& setting) {
-        const std::shared_ptr<ops::Trial> trial = problem_->prepare(setting);
-        trial->execute(ops::Purpose::check);
-        const ops::Check check = problem_->verify();
-        if (check.fault) {
-            throw std::runtime_error(*check.fault);
-        }
-        last_error_ = check.error.value_or(0);
-        return [trial] { return trial->execute(ops::Purpose::sample).seconds; };
-    }
-
-private:
-    std::unique_ptr<execute::Machine> machine_;
-    std::unique_ptr<ops::Problem> problem_;
-    double last_error_ = 0;
-};
-
 const DeviceInfo& accelerator_of(const Lab& lab) {
     const auto found = std::ranges::find(lab.hardware().devices, lab.device(), &DeviceInfo::id);
     if (found == lab.hardware().devices.end()) {
