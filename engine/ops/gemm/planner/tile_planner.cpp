@@ -104,6 +104,10 @@ void TilePlanner::add_tile(const Rect& piece, std::int64_t row, std::int64_t col
         call.a = {a_room, block.m.begin - tile.m.begin};
         call.b = {rooms_.for_a + b_room, block.n.begin - tile.n.begin};
         task.command = call;
+        // It may convert its whole panels, and needs their rooms unchanged however few of their lines it
+        // uses.
+        task.a.cells = place_of(Operand::a, tile, a_room, 0);
+        task.b.cells = place_of(Operand::b, tile, 0, b_room);
     }
     schedule_.graph.add(std::move(task));
     if (copies && slab.k.end == product_.k) {
