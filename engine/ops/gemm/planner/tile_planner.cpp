@@ -32,6 +32,41 @@ TilePlanner::TilePlanner(const Gemm& product, const Rect& outer, const Recipe& r
     const Block largest = largest_block(product, outer, recipe);
     schedule_.largest_call = addresses_.multiply(largest);
     schedule_.largest_call->command = emulated(EmulationStep::multiply, largest);
+    if (tiling_.resident) {
+        upload_everything();
+    }
+}
+
+void TilePlanner::upload_everything() {
+    const auto upload = [&](Operand operand, const Block& tile, std::int64_t row, std::int64_t column) {
+        schedule_.add_copy(
+            addresses_.copy(Activity::upload, operand, tile, place_of(operand, tile, row, column)));
+    };
+    for (const Operand operand : {Operand::a, Operand::b}) {
+        const std::int64_t panels = operand == Operand::a ? tiling_.held_rows : tiling_.held_columns;
+        for (int room = 0; room < std::ssize(rings_[operand].holds); ++room) {
+            const Range depth = lines_of(room / panels, {0, product_.k}, tiling_.tile.k);
+            upload(operand, tile_at(room % panels, room % panels, depth), room, room);
+        }
+    }
+    for (std::int64_t row = 0; row < tiling_.held_rows && product_.beta != 0; ++row) {
+        for (std::int64_t column = 0; column < tiling_.held_columns; ++column) {
+            upload(Operand::c, tile_at(row, column, {}), row, column);
+        }
+    }
+}
+
+int TilePlanner::resident_room(Operand operand, const Block& tile) const {
+    const std::int64_t slab = tile.k.begin / tiling_.tile.k;
+    return static_cast<int>(
+        operand == Operand::a
+            ? slab * tiling_.held_rows + (tile.m.begin - outer_.rows.begin) / tiling_.tile.m
+            : slab * tiling_.held_columns + (tile.n.begin - outer_.columns.begin) / tiling_.tile.n);
+}
+
+Block TilePlanner::tile_at(std::int64_t row, std::int64_t column, const Range& depth) const {
+    return {lines_of(row, outer_.rows, tiling_.tile.m), lines_of(column, outer_.columns, tiling_.tile.n),
+            depth};
 }
 
 schedule::Load TilePlanner::load_of(std::span<const Rect> pieces) const {
@@ -86,14 +121,13 @@ void TilePlanner::add_slab(const Rect& piece, const Rect& tiles, const Slab& sla
 }
 
 void TilePlanner::add_tile(const Rect& piece, std::int64_t row, std::int64_t column, const Slab& slab) {
-    const Block tile{lines_of(row, outer_.rows, tiling_.tile.m),
-                     lines_of(column, outer_.columns, tiling_.tile.n), slab.k};
+    const Block tile = tile_at(row, column, slab.k);
     const Block block{common(tile.m, piece.rows), common(tile.n, piece.columns), slab.k};
     const int a_room = place_panel(Operand::a, tile, slab);
     const int b_room = place_panel(Operand::b, tile, slab);
     const Rect c = place_of(Operand::c, block, row % tiling_.held_rows, column % tiling_.held_columns);
     const bool copies = memory_ == Memory::device;
-    if (copies && slab.k.begin == 0 && product_.beta != 0) {
+    if (copies && !tiling_.resident && slab.k.begin == 0 && product_.beta != 0) {
         schedule_.add_copy(addresses_.copy(Activity::upload, Operand::c, block, c));
     }
     schedule::Task task = copies ? addresses_.multiply(block, {{place_of(Operand::a, block, a_room, 0),
@@ -120,11 +154,13 @@ int TilePlanner::place_panel(Operand operand, const Block& tile, const Slab& sla
     if (const auto found = std::ranges::find(ring.holds, tile.of(operand)); found != ring.holds.end()) {
         return static_cast<int>(found - ring.holds.begin());
     }
-    const int room = std::exchange(ring.next, (ring.next + 1) % static_cast<int>(ring.holds.size()));
+    const int room = tiling_.resident
+                         ? resident_room(operand, tile)
+                         : std::exchange(ring.next, (ring.next + 1) % static_cast<int>(ring.holds.size()));
     ring.holds[room] = tile.of(operand);
     const Rect place = place_of(operand, tile, room, room);
     const bool copies = memory_ == Memory::device;
-    if (copies) {
+    if (copies && !tiling_.resident) {
         schedule_.add_copy(addresses_.copy(Activity::upload, operand, tile, place));
     }
     if (!slab.is_native) {

@@ -28,6 +28,12 @@ private:
     void add_tasks(const Rect& piece) override;
     schedule::Load load_of(std::span<const Rect> pieces) const override;
 
+    /// Resident operands are there before any piece is claimed. Each panel has a room of its own.
+    void upload_everything();
+    int resident_room(Operand operand, const Block& tile) const;
+
+    Block tile_at(std::int64_t row, std::int64_t column, const Range& depth) const;
+
     /// `tiles` counts along the grid.
     void add_slab(const Rect& piece, const Rect& tiles, const Slab& slab);
     void add_tile(const Rect& piece, std::int64_t row, std::int64_t column, const Slab& slab);
