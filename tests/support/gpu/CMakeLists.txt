@@ -1,1 +1,1 @@
-splitpoint_library(simulated_gpu HOT PUBLIC splitpoint::kernels)
+splitpoint_library(simulated_gpu HOT PUBLIC splitpoint::kernels PRIVATE splitpoint::emulation)

@@ -63,6 +63,10 @@ public:
         return gpu::make_dense_kit(state_, scheduler_);
     }
 
+    std::shared_ptr<AcceleratorEmulation> make_emulation() override {
+        return gpu::make_emulation_kit(state_, scheduler_);
+    }
+
 private:
     GpuState& state_;
     gpu::Scheduler scheduler_;

@@ -23,6 +23,7 @@ struct GpuState {
     bool can_pin = true;
     std::int64_t most_registered_bytes = std::numeric_limits<std::int64_t>::max(); ///< In one call of `pin`.
     bool can_factor = true;
+    bool has_integer_units = true;
     bool copies_both_ways = true;
     std::optional<kernels::SensorReading> sensors;
     /// It has probes only if it can borrow the CPU's. Its design is then that of an H100 at 1,980 MHz.
@@ -50,6 +51,7 @@ struct GpuState {
     std::atomic<std::int64_t> peak_bytes = 0;
     std::atomic<int> allocations = 0;
     std::atomic<int> registrations = 0; ///< Calls of `pin`.
+    std::atomic<int> conversions = 0;   ///< Of panels to residues.
 };
 
 /// A discrete accelerator with every precision and kit, which computes by the serial references. It runs a

@@ -1,0 +1,1 @@
+splitpoint_tests(emulation LINK splitpoint::test_rig NEEDS splitpoint-backends)
