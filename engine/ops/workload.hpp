@@ -23,6 +23,12 @@ struct Check {
     std::optional<std::string> fault; ///< What is wrong, and where.
 };
 
+/// How a long measurement says what it is doing, and what it has doubts about.
+struct Reporter {
+    std::function<void(const std::string& activity)> announce;
+    std::function<void(const Warning&)> warn;
+};
+
 /// One size of a workload, with its operands in memory. Trials must not outlive it.
 class Problem {
 public:
@@ -46,6 +52,11 @@ public:
     /// Calibrates a machine of two devices, and predicts every share that they can run, for the plan's first
     /// method and block size.
     virtual Model model() = 0;
+
+    /// Asked only if the plan lists emulation.
+    virtual Tradeoff measure_tradeoff(const Reporter& /*reporter*/) {
+        throw Unsuitable("this workload is not emulated");
+    }
 
     /// Plans ask these two only of a workload that takes the option `reuse`, or the goal `multiply`.
     virtual Reuse measure_reuse() { throw Unsuitable("this workload has no operand to reuse"); }

@@ -7,6 +7,7 @@
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/sampling.hpp"
+#include "engine/core/plan/tradeoff.hpp"
 #include "engine/core/plan/validate.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
@@ -143,6 +144,27 @@ Interval size_s(const Plan& plan, const Shape& shape, const std::vector<Setting>
     return {least_s, std::max(1.5 * least_s, before_s + sampling_s(most_samples) + fresh_s)};
 }
 
+/// Of time against error. Emulation and lower precisions may take much less time than native arithmetic.
+Interval tradeoff_s(const Plan& plan, const Shape& shape, const std::vector<DeviceCost>& least,
+                    const std::vector<DeviceCost>& most) {
+    if (!tradeoff::is_studied(plan)) {
+        return {};
+    }
+    constexpr double alternatives = 5 + tradeoff::ladder.size();
+    const auto round_s = [&](const std::vector<DeviceCost>& costs, double part) {
+        return alternatives *
+               sample_s(part * std::ranges::min(whole_times(costs, kind_of(plan).demand(plan, shape))));
+    };
+    const auto total_s = [&](double each_s, int samples) {
+        const double sampling_s = std::min(samples * each_s, tradeoff::sampling_budget * plan.budget_s);
+        return each_s +
+               (plan.samples > 0 ? plan.samples * each_s : std::max(fewest_samples * each_s, sampling_s));
+    };
+    return {total_s(round_s(least, 0.25), enough_to_stop),
+            total_s(round_s(most, 1), tradeoff::most_samples) + alternatives * calibration_s +
+                host_bytes(tradeoff::rounded(plan), shape) / 2e9};
+}
+
 Shape shape_of_files(const Plan& plan) {
     if (kind_of(plan).product != nullptr) {
         return product_shape(plan);
@@ -213,14 +235,18 @@ Estimate estimate(Plan plan, const Hardware& hardware, const KnownCosts& known) 
     }
     const std::vector<Setting> settings = settings_for(plan, plan.sizes.front());
     for (const Shape& shape : plan.sizes) {
-        const std::int64_t bytes = host_bytes(plan, shape);
+        std::int64_t bytes = host_bytes(plan, shape);
+        if (tradeoff::is_studied(plan) && bytes < std::int64_t{1} << 62) {
+            bytes += host_bytes(tradeoff::rounded(plan), shape);
+        }
         if (hardware.cpu.memory_bytes > 0 && bytes > hardware.cpu.memory_bytes) {
             throw InputError(fmt::format("size {} needs {} of memory, and this machine has {}",
                                          format_shape(shape), format_bytes(bytes),
                                          format_bytes(hardware.cpu.memory_bytes)));
         }
-        const Interval seconds{size_s(plan, shape, settings, least).low,
-                               size_s(plan, shape, settings, most).high};
+        const Interval study_s = tradeoff_s(plan, shape, least, most);
+        const Interval seconds{size_s(plan, shape, settings, least).low + study_s.low,
+                               size_s(plan, shape, settings, most).high + study_s.high};
         result.host_bytes = std::max(result.host_bytes, bytes);
         result.seconds = {result.seconds.low + seconds.low, result.seconds.high + seconds.high};
     }

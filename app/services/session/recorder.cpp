@@ -96,7 +96,11 @@ Extended record_addition(db::Store& store, const Run& run, const Addition& addit
     const int first_id = run.points.empty() ? 0 : run.points.back().id + 1;
 
     // The run is reopened only once the worker has agreed, so that a refusal leaves it untouched.
-    Conversation conversation({addition.plan, first_id, addition.skip}, options);
+    Conversation conversation({.plan = addition.plan,
+                               .first_point_id = first_id,
+                               .skip = addition.skip,
+                               .points_only = addition.points_only},
+                              options);
     const auto started = conversation.started();
     if (!started) {
         return {store.load(run.id, options.return_timelines ? db::Timelines::load : db::Timelines::skip),

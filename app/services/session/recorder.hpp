@@ -13,6 +13,7 @@ Run record_new_run(db::Store& store, const Plan& plan, const SessionOptions& opt
 struct Addition {
     Plan plan;
     std::vector<Setting> skip;
+    std::optional<bool> points_only; ///< See Request.
     /// Fits the worker's results to those that the run has, before they are stored.
     std::function<void(std::vector<Event>&)> adapt = [](std::vector<Event>&) {};
     /// Gives the last results, if the worker finishes.

@@ -1,6 +1,7 @@
 #include "app/services/session/remainder.hpp"
 
 #include "engine/core/plan/expand.hpp"
+#include "engine/core/plan/tradeoff.hpp"
 #include "engine/core/statistics/statistics.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/verdict.hpp"
@@ -24,7 +25,8 @@ public:
         : plan_(run.plan), shape_(shape), points_(points), passed_(passed),
           rivals_(analysis::rivals_to_confirm(points)) {
         const Study* study = analysis::study_of(run, shape);
-        lacks_reuse_ = plan_.reuse && !passed && (study == nullptr || !study->reuse);
+        lacks_study_ = !passed && ((plan_.reuse && (study == nullptr || !study->reuse)) ||
+                                   (tradeoff::is_studied(plan_) && (study == nullptr || !study->tradeoff)));
         for (const Point& point : points) {
             sampled_s_ = std::accumulate(point.samples_s.begin(), point.samples_s.end(), sampled_s_);
         }
@@ -35,14 +37,14 @@ public:
             has_every_setting() && std::ranges::all_of(points_, [&](const Point& point) {
                 return is_sampled(point) && (passed_ || !is_rival(point) || !point.fresh_samples_s.empty());
             });
-        if (has_points && !lacks_reuse_) {
+        if (has_points && !lacks_study_) {
             return;
         }
         remainder.sizes.push_back(shape_);
         for (const Point& point : points_) {
             // Without a fixed count, the shares are sampled in turn to the end, so they start again together.
             // So do the winner and its rival, which are confirmed against each other. And the worker
-            // would pass over a size that lacks no point, and so over its reuse.
+            // would pass over a size that lacks no point, and so over its study.
             const bool stays = !has_points && plan_.goal == Goal::sweep && plan_.samples > 0 &&
                                is_sampled(point) && !is_rival(point);
             (stays || !is_usable(point) ? remainder.finished : remainder.unfinished).push_back(point);
@@ -81,7 +83,7 @@ private:
     Shape shape_;
     const std::vector<Point>& points_;
     bool passed_;
-    bool lacks_reuse_ = false;
+    bool lacks_study_ = false;
     std::optional<analysis::Rivals> rivals_;
     double sampled_s_ = 0;
 };

@@ -163,6 +163,7 @@ Extended extend_run(db::Store& store, RunId id, const Extension& extension, cons
         throw InputError(*reason);
     }
     Addition addition = beside_leaders(run, plan_of_extension(run, extension));
+    addition.points_only = true;
     addition.adapt = [&](std::vector<Event>& events) { keep_studies(run, events); };
     return record_addition(store, run, addition, options);
 }

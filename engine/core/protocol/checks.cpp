@@ -32,6 +32,14 @@ bool spans_are_within(const Point& point, std::int64_t devices) {
                                [&](const Span& span) { return span.device >= 0 && span.device < devices; });
 }
 
+bool is_in_range(const Alternative& alternative) {
+    const Timing& timing = alternative.timing;
+    return std::min({alternative.accuracy, alternative.error, alternative.element_error, timing.median_s}) >=
+               0 &&
+           std::min(alternative.moduli, timing.samples) >= 0 &&
+           (!timing.interval_s || timing.interval_s->low <= timing.interval_s->high);
+}
+
 void expect_of(const Point& point, bool condition, std::string_view otherwise) {
     if (!condition) {
         throw InputError(fmt::format("point {} has {}", point.id, otherwise));
@@ -62,8 +70,12 @@ void check_values(const Point& point) {
 }
 
 void check_values(const Study& study) {
-    if (!is_shape(study.shape) || (study.reuse && study.reuse->device < 0)) {
+    if (!is_shape(study.shape) || (study.reuse && study.reuse->device < 0) ||
+        (study.tradeoff && study.tradeoff->device < 0)) {
         throw InputError("a study has a size or device out of range");
+    }
+    if (study.tradeoff && !std::ranges::all_of(study.tradeoff->alternatives, is_in_range)) {
+        throw InputError("time against error has a negative figure, or an interval that runs backwards");
     }
     if (study.model && !std::ranges::is_sorted(study.model->curve, {}, &Prediction::share)) {
         throw InputError("a model's curve is not in the order of its shares");
@@ -108,6 +120,9 @@ void check_devices(const Point& point, const Plan& plan) {
 void check_devices(const Study& study, const Plan& plan) {
     if (study.reuse && study.reuse->device >= std::ssize(plan.devices)) {
         throw InputError("reuse was measured on a device that the plan lacks");
+    }
+    if (study.tradeoff && study.tradeoff->device >= std::ssize(plan.devices)) {
+        throw InputError("time against error was measured on a device that the plan lacks");
     }
 }
 

@@ -300,6 +300,7 @@ void fields(auto& visit, Request& request) {
     visit("plan", request.plan);
     visit("first_point_id", request.first_point_id);
     visit("skip", request.skip);
+    visit("points_only", request.points_only);
     visit("heartbeat_s", request.heartbeat_s);
 }
 

@@ -14,6 +14,8 @@ struct Request {
     int first_point_id = 0;    ///< Above the stored ones, when the points will join an existing run.
     std::vector<Setting> skip; ///< Settings that the run has already, and that are not measured again.
     double heartbeat_s = 0;    ///< If above 0, the worker is never silent for longer: it sends an empty line.
+    /// If true, the run keeps its studies, so time against error is not measured again.
+    std::optional<bool> points_only;
 
     bool operator==(const Request&) const = default;
 };

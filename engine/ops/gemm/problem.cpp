@@ -4,6 +4,7 @@
 #include "engine/core/matrices/product_shape.hpp"
 #include "engine/core/plan/baselines.hpp"
 #include "engine/core/plan/expand.hpp"
+#include "engine/core/plan/tradeoff.hpp"
 #include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
@@ -14,6 +15,7 @@
 #include "engine/ops/gemm/planner/tiling.hpp"
 #include "engine/ops/gemm/processor_profile.hpp"
 #include "engine/ops/gemm/reuse.hpp"
+#include "engine/ops/gemm/tradeoff.hpp"
 #include "engine/ops/split/model.hpp"
 
 #include <fmt/core.h>
@@ -37,7 +39,7 @@ std::optional<Emulation> emulation_in(const Plan& plan) {
 class GemmProblem final : public Problem {
 public:
     GemmProblem(const Plan& plan, const Shape& shape, execute::Machine& machine)
-        : methods_(plan.methods), emulation_(emulation_in(plan)),
+        : plan_(plan), methods_(plan.methods), emulation_(emulation_in(plan)),
           resident_(plan.memory == MemoryMode::resident), operands_(plan, shape, machine),
           verifier_(operands_.product(), operands_.host(), plan.a_file.empty() ? Data::random : Data::any,
                     plan.seed, machine.helpers()),
@@ -96,6 +98,11 @@ public:
     Model model() override { return build_model(divider_for(first_method())); }
     Reuse measure_reuse() override { return time_reuse(divider_.machine(), operands_, verifier_, resident_); }
 
+    Tradeoff measure_tradeoff(const Reporter& reporter) override {
+        return time_tradeoff(plan_, divider_.machine()[quickest_emulator(emulating_divider_)], operands_,
+                             verifier_, reporter);
+    }
+
     void write_result(const std::string& path) override {
         const kernels::Gemm& product = operands_.product();
         write_matrix(path, product.precision, operands_.host().c, product.m, product.n);
@@ -116,6 +123,7 @@ private:
         }
     }
 
+    Plan plan_;
     std::vector<Method> methods_;
     std::optional<Emulation> emulation_;
     bool resident_;
@@ -130,7 +138,8 @@ private:
 
 Divider divider_of(Operands& operands, const Plan& plan, execute::Machine& machine,
                    const std::optional<Emulation>& emulation) {
-    const Product product{operands.product(), operands.host(), emulation};
+    Product product{operands.product(), operands.host(), emulation};
+    product.call.precision = plan.precision; // Operands in f32 serve tf32 too.
     // A sweep gives the CPU large pieces anyway; the other goals are meant to be quick.
     const auto make_profile = [product, resident = plan.memory == MemoryMode::resident,
                                long_enough_s = plan.goal == Goal::sweep ? 0.08 : 0.012](execute::Unit& unit) {
@@ -166,9 +175,16 @@ double needed_bytes(const Plan& plan, const Shape& shape) {
         static_cast<double>(host_bytes(plan, shape)) + Verifier::working_bytes(shape, plan.precision);
     if (const auto emulation = emulation_in(plan); emulation && std::ranges::any_of(plan.devices, is_cpu)) {
         const Gemm product = kinds::product_of(plan, shape);
+        const auto scratch_bytes = [&](double accuracy) {
+            return rooms_of(product, processor_tiles(product, result_of(product), accuracy).tiling).bytes();
+        };
+        // Time against error also emulates at native accuracy.
         bytes += static_cast<double>(
-            rooms_of(product, processor_tiles(product, result_of(product), emulation->accuracy).tiling)
-                .bytes());
+            std::max(scratch_bytes(emulation->accuracy), tradeoff::is_studied(plan) ? scratch_bytes(0) : 0));
+    }
+    if (tradeoff::is_studied(plan)) {
+        bytes += static_cast<double>(host_bytes(tradeoff::rounded(plan), shape)) +
+                 Verifier::working_bytes(shape, plan.precision);
     }
     return bytes;
 }

@@ -71,6 +71,9 @@ std::optional<Run> mirrored(const Run& run, const std::vector<std::string>& refe
         if (study.reuse) {
             study.reuse->device = place_of(study.reuse->device);
         }
+        if (study.tradeoff) {
+            study.tradeoff->device = place_of(study.tradeoff->device);
+        }
     }
     return result;
 }

@@ -27,6 +27,8 @@ struct Context {
     /// These two are empty if the plan has no CPU. See FixedLoad.
     std::function<double()> time_fixed_load;
     std::function<void(int threads, const std::function<void()>& action)> beside_fixed_load;
+
+    bool points_only = false; ///< See Request.
 };
 
 } // namespace splitpoint::measure

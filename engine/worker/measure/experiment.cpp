@@ -2,6 +2,7 @@
 
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/sampling.hpp"
+#include "engine/core/plan/tradeoff.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/core/types/limits.hpp"
@@ -60,6 +61,11 @@ public:
         sampler_.conclude(budget_s * sampling::fresh_budget);
         if (plan.reuse) {
             attempt("no-reuse", "Reuse was not measured", [&] { study_.reuse = problem_.measure_reuse(); });
+        }
+        if (tradeoff::is_studied(plan) && !context_.points_only) {
+            const ops::Reporter reporter{std::bind_front(&Pace::announce, &pace_), context_.emit};
+            attempt("no-tradeoff", "Time against error was not measured",
+                    [&] { study_.tradeoff = problem_.measure_tradeoff(reporter); });
         }
     }
 

@@ -42,6 +42,7 @@ void carry_out(const event::Started& admitted, const Request& request, kernels::
     measure::Context context = measure::make_context(plan, *machine, emit);
     context.next_point_id = request.first_point_id;
     context.skip = request.skip;
+    context.points_only = request.points_only.value_or(false);
     const ops::Workload& workload = ops::workload_named(plan.workload);
     measure::run_experiment(context,
                             [&](const Shape& shape) { return workload.make_problem(plan, shape, *machine); });

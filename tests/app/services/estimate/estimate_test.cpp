@@ -26,6 +26,15 @@ private slots:
         QVERIFY(!estimate(plan, hardware_, {}).calibrated);
     }
 
+    void counts_time_against_error() {
+        const Plan plan{
+            .sizes = {{1000, 1000, 1000}}, .devices = {"cpu"}, .samples = 8, .methods = {Method::emulated}};
+        const Estimate cost = estimate(plan, hardware_, {{"cpu", {{.gflops = 2}}}});
+        QCOMPARE(cost.host_bytes, 36'000'000);
+        // Nine executions of each of seven alternatives or more, at a second each.
+        QVERIFY(cost.seconds.low > 20 && cost.seconds.high > 63);
+    }
+
     void allows_for_calibration_and_the_whole_budget() {
         const KnownCosts known{{"cpu", {{.gflops = 100}}}, {"cuda:0", {{.gflops = 100}}}};
         Plan plan{.sizes = std::vector<Shape>{{8, 8, 8}, {9, 9, 9}, {10, 10, 10}, {11, 11, 11}},

@@ -101,6 +101,21 @@ private slots:
         QVERIFY(after.run.studies.at(0).reuse);
     }
 
+    void so_is_time_against_error() {
+        plan_.samples = 6;
+        plan_.methods = {Method::emulated};
+        plan_.sizes = {cube};
+        std::vector<Event> events{event::Started{"1.0", machine(), plan_}};
+        for (Point point : {point_at(0, 0, 1), point_at(1, 0.5, 2), point_at(2, 1, 3)}) {
+            point.setting.method = Method::emulated;
+            events.emplace_back(point);
+        }
+        run_plan(*store_, plan_, worker(events));
+        const Extended after = resume({Study{.shape = cube, .tradeoff = Tradeoff{}}, event::Finished{}});
+        QVERIFY(last_request().skip.empty() && !last_request().points_only);
+        QVERIFY(after.run.studies.at(0).tradeoff);
+    }
+
     void another_node_of_the_same_kind_is_noted() {
         broken_run({point_at(3, 0, 9)});
         Hardware other = machine();

@@ -185,6 +185,7 @@ private slots:
         QVERIFY(last_request().plan.value_or(Plan{}).shares ==
                 (std::vector<Shares>{{0.5, 0.5}, {0, 1}, {0.75}}));
         QVERIFY(last_request().skip.empty());
+        QVERIFY(last_request().points_only == true);
         QCOMPARE(std::ranges::count(run.warnings, "noise", &Warning::code), 0);
     }
 
