@@ -13,11 +13,13 @@
 #include "engine/results/analysis/differences.hpp"
 #include "engine/results/analysis/prediction.hpp"
 #include "engine/results/analysis/reuse.hpp"
+#include "engine/results/analysis/tradeoff.hpp"
 #include "engine/results/analysis/trends.hpp"
 #include "engine/results/metrics/comparison.hpp"
 #include "engine/results/tables/facts.hpp"
 #include "engine/results/tables/points.hpp"
 #include "engine/results/tables/print.hpp"
+#include "engine/results/tables/tradeoff.hpp"
 
 #include <fmt/core.h>
 
@@ -90,8 +92,9 @@ std::string measured_findings(const Run& run, const std::vector<analysis::Verdic
                    with_full_stop(verdict.sentence)});
         const Point* best =
             verdict.best ? analysis::point_with_id(run.points, verdict.best->point_id) : nullptr;
-        for (const std::string& line : {verdict.detail, bottleneck_text(run, best),
-                                        model_text(run, verdict.shape), reuse_text(run, verdict.shape)}) {
+        for (const std::string& line :
+             {verdict.detail, bottleneck_text(run, best), model_text(run, verdict.shape),
+              reuse_text(run, verdict.shape), analysis::tradeoff_text(run, verdict.shape)}) {
             if (!line.empty()) {
                 table.add({"", "", with_full_stop(line)});
             }
@@ -226,6 +229,10 @@ std::string run_report(const Run& run, Detail detail) {
         using enum tables::PointColumn;
         parts.push_back(terminal_text(tables::points_table(
             run, verdicts, {id, size, outcome, median, interval, samples, rate, error, remarks})));
+        if (const Table table = tables::tradeoff_table(run); !table.rows.empty()) {
+            parts.push_back(
+                fmt::format("Time against error. {}\n{}", tables::tradeoff_caption, terminal_text(table)));
+        }
     }
     for (std::size_t index = 0; detail == Detail::points && index < run.points.size(); ++index) {
         parts.push_back(point_report(run, run.points[index]));

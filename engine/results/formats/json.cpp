@@ -8,6 +8,7 @@
 #include "engine/results/analysis/verdict.hpp"
 #include "engine/results/formats/columns.hpp"
 #include "engine/results/formats/export.hpp"
+#include "engine/results/formats/tradeoff_json.hpp"
 #include "engine/results/formats/verdict_json.hpp"
 
 #include <fmt/core.h>
@@ -66,6 +67,7 @@ void put_run(Json& document, const Run& run) {
     for (const auto& verdict : analysis::verdicts_of(run)) {
         best.push_back(verdict_json(run, verdict));
     }
+    document["tradeoffs"] = tradeoffs_json(run);
 }
 
 Json whole_run(const Run& run) {

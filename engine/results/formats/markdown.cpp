@@ -3,12 +3,14 @@
 #include "engine/core/text/names.hpp"
 #include "engine/core/text/text.hpp"
 #include "engine/results/analysis/differences.hpp"
+#include "engine/results/analysis/tradeoff.hpp"
 #include "engine/results/formats/columns.hpp"
 #include "engine/results/formats/export.hpp"
 #include "engine/results/overview/table.hpp"
 #include "engine/results/tables/points.hpp"
 #include "engine/results/tables/print.hpp"
 #include "engine/results/tables/probes.hpp"
+#include "engine/results/tables/tradeoff.hpp"
 
 #include <fmt/format.h>
 
@@ -46,6 +48,18 @@ std::string problem_of(const Run& run) {
     return text;
 }
 
+std::string tradeoff_markdown(const Run& run) {
+    std::string answers;
+    for (const analysis::TradeoffAnswer& answer : analysis::tradeoff_answers(run)) {
+        answers += fmt::format("- Size {}. {}\n", format_shape(answer.shape),
+                               tables::markdown_text(joined({answer.sentence + ".", answer.detail}, " ")));
+    }
+    return answers.empty() ? ""
+                           : fmt::format("\nTime against error. {}\n\n{}\n{}",
+                                         tables::markdown_text(tables::tradeoff_caption),
+                                         markdown_of(tables::tradeoff_table(run)), answers);
+}
+
 } // namespace
 
 std::string markdown_table(const Run& run) {
@@ -57,7 +71,8 @@ std::string markdown_table(const Run& run) {
     using enum tables::PointColumn;
     return caption(run, problem_of(run)) +
            markdown_of(tables::points_table(run, analysis::verdicts_of(run),
-                                            {size, setting, median, interval, rate, error, remarks}));
+                                            {size, setting, median, interval, rate, error, remarks})) +
+           tradeoff_markdown(run);
 }
 
 std::string markdown_table(const std::vector<Run>& runs) {
