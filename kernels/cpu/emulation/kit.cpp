@@ -1,6 +1,6 @@
 #include "kernels/cpu/emulation/kit.hpp"
 
-#include "kernels/cpu/streaming/team.hpp"
+#include "kernels/cpu/team.hpp"
 #include "kernels/shared/emulation/emulator.hpp"
 
 #include <algorithm>
@@ -120,7 +120,7 @@ private:
         });
     }
 
-    streaming::Team team_;
+    Team team_;
     Emulator emulator_;
 };
 

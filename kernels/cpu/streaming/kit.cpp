@@ -3,7 +3,7 @@
 #include "kernels/cpu/streaming/by_blas.hpp"
 #include "kernels/cpu/streaming/closed_form.hpp"
 #include "kernels/cpu/streaming/simd.hpp"
-#include "kernels/cpu/streaming/team.hpp"
+#include "kernels/cpu/team.hpp"
 
 #include <algorithm>
 #include <mutex>

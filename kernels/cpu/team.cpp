@@ -1,8 +1,8 @@
-#include "kernels/cpu/streaming/team.hpp"
+#include "kernels/cpu/team.hpp"
 
 #include <chrono>
 
-namespace splitpoint::kernels::cpu::streaming {
+namespace splitpoint::kernels::cpu {
 namespace {
 
 constexpr std::chrono::microseconds patience(500);
@@ -75,4 +75,4 @@ void Team::take_tasks() {
     }
 }
 
-} // namespace splitpoint::kernels::cpu::streaming
+} // namespace splitpoint::kernels::cpu

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-namespace splitpoint::kernels::cpu::streaming {
+namespace splitpoint::kernels::cpu {
 
 /// Threads that take tasks from a counter. They spin for a moment before they sleep, as a call may be shorter
 /// than the system takes to wake one.
@@ -40,4 +40,4 @@ private:
     std::vector<std::jthread> members_;
 };
 
-} // namespace splitpoint::kernels::cpu::streaming
+} // namespace splitpoint::kernels::cpu
