@@ -51,6 +51,9 @@ constexpr std::int64_t padded_side(std::int64_t lines) {
     return (lines + tile_multiple - 1) / tile_multiple * tile_multiple;
 }
 
+/// A room of B holds a multiple of this many lines, as the CPU's matrix units take them in such groups.
+inline constexpr std::int64_t group_lines = 64;
+
 /// The panel of which a call uses all or some lines.
 struct PanelUse {
     int room = 0;
@@ -76,9 +79,17 @@ struct EmulatedCall {
     bool surveys() const { return step == EmulationStep::survey_a || step == EmulationStep::survey_b; }
 };
 
+/// What does a CPU's int8 products, in a user's words.
+struct IntegerUnits {
+    std::string name;      ///< "AMX (oneDNN 2.6.3)"
+    std::string shortfall; ///< Why faster ones that the CPU has are unused, and the remedy. Usually empty.
+};
+
 class ProcessorEmulation {
 public:
     virtual ~ProcessorEmulation() = default;
+
+    virtual IntegerUnits units() const = 0;
 
     /// For later calls, the caller included.
     virtual void set_threads(int threads) = 0;

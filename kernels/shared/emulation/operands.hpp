@@ -8,6 +8,7 @@ namespace splitpoint::kernels::emulation {
 
 struct Panel {
     int parts; ///< 2 for complex elements.
+    bool of_a;
     bool conjugated;
     std::int64_t lines;
     std::int64_t depth;
@@ -37,6 +38,12 @@ struct Products {
     const std::int8_t* b;
     std::int64_t b_plane_bytes;
     std::int32_t* c; ///< Without gaps.
+
+    /// For a device that keeps planes and products in an order of its own: the lines of their panels at which
+    /// `a` and `b` start, and the moduli in host memory. Outlines have none.
+    std::int64_t a_first;
+    std::int64_t b_first;
+    const Basis* basis;
 
     SPLITPOINT_ANYWHERE const std::int32_t* at(int plane, std::int64_t row, std::int64_t column) const {
         return c + (plane * rows + row) * columns + column;

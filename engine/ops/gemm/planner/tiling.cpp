@@ -175,9 +175,9 @@ Recipe whole_tiles(const Gemm& product, const Rect& outer, double accuracy, std:
 }
 
 Recipe processor_tiles(const Gemm& product, const Rect& outer, double accuracy) {
-    const Shape tile = tile_within(product, outer, {1024, 1024, 8192});
+    const Shape tile = tile_within(product, outer, {2048, 2048, 8192});
     const Shape grid = grid_of(product, outer, tile);
-    const std::int64_t held = std::min<std::int64_t>(grid.m, 8);
+    const std::int64_t held = std::min<std::int64_t>(grid.m, 4);
     return {.form = Form::tiles,
             .tiling = {.accuracy = accuracy,
                        .tile = tile,

@@ -70,7 +70,7 @@ private slots:
         for (const std::string& id : cards_) {
             check_splits(*Rig({"cpu", id}).machine, MemoryMode::pinned, 0, 1);
             check_splits(*Rig({"cpu", id}).machine, MemoryMode::resident, 0, 2);
-            check_splits(*Rig({"cpu", id}, 640 << 10).machine, MemoryMode::pageable, 640 << 10, 3);
+            check_splits(*Rig({"cpu", id}, 900 << 10).machine, MemoryMode::pageable, 900 << 10, 3);
         }
     }
 };

@@ -65,7 +65,7 @@ void check_tilings(execute::Machine& machine, int rounds) {
         QCOMPARE(whole.uploaded_bytes + whole.downloaded_bytes, whole.minimum_bytes);
         QVERIFY(!whole.out_of_core);
 
-        const std::int64_t cap = dice.between(220, 420) * 1024 * element_parts(plan.precision);
+        const std::int64_t cap = dice.between(330, 520) * 1024 * element_parts(plan.precision);
         const auto streamed = ops::gemm::tune_tiles(call, {specimen.result()}, {},
                                                     {some_card, {cap, cap}, in_core.compute_lanes});
         if (!streamed) {

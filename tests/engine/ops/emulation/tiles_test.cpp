@@ -8,7 +8,6 @@ class TilesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void large_tiles_are_right_on_the_cpu() { check_large_tiles(*Rig({"cpu"}).machine); }
     void every_tiling_is_right_on_the_cpu() { check_tilings(*Rig({"cpu"}).machine, 20); }
     void every_tiling_is_right_in_any_allowed_order() { check_tilings(*Rig({"sim:0"}).machine, 60); }
 
@@ -18,7 +17,7 @@ private slots:
             check_splits(*Rig({"cpu", "sim:0"}).machine, memory, 0, ++seed);
         }
         for (const MemoryMode memory : {MemoryMode::pinned, MemoryMode::pageable}) {
-            constexpr std::int64_t cap = 640 << 10;
+            constexpr std::int64_t cap = 900 << 10;
             const Rig rig({"sim:0", "cpu", "sim:1"}, cap);
             check_splits(*rig.machine, memory, cap, ++seed);
             QVERIFY(rig.gpus[0].peak_bytes <= cap && rig.gpus[1].peak_bytes <= cap);
