@@ -11,6 +11,7 @@
 #include "engine/core/types/version.hpp"
 #include "engine/ops/workload.hpp"
 #include "kernels/api/device_id.hpp"
+#include "kernels/api/emulation.hpp"
 
 #include <fmt/core.h>
 
@@ -54,6 +55,19 @@ std::vector<DeviceInfo> check_devices(const Plan& plan, kernels::Backends& backe
     }
 }
 
+/// Only a run that emulates on the CPU asks, as the answer may load a large library.
+void describe_integer_units(Hardware& hardware, kernels::Backends& backends) {
+    const auto cpu = std::ranges::find(hardware.devices, cpu_id, &DeviceInfo::id);
+    if (cpu == hardware.devices.end()) {
+        return;
+    }
+    const kernels::IntegerUnits units = backends.open(cpu_id).processor->make_emulation()->units();
+    cpu->kernel += ", int8 on " + units.name;
+    if (!units.shortfall.empty()) {
+        hardware.warnings.push_back({"slow-int8-kernel", units.shortfall});
+    }
+}
+
 } // namespace
 
 event::Started admit(Plan plan, kernels::Backends& backends) {
@@ -77,6 +91,10 @@ event::Started admit(Plan plan, kernels::Backends& backends) {
     hardware.devices.insert(hardware.devices.end(), slices.begin(), slices.end());
     if (plan.devices.empty()) {
         throw InputError("no device can be used; `splitpoint-cli devices` gives the reasons");
+    }
+    if (std::ranges::count(plan.methods, Method::emulated) > 0 &&
+        std::ranges::count(plan.devices, cpu_id) > 0) {
+        describe_integer_units(hardware, backends);
     }
     plan.threads = cpu_threads_for(plan, hardware);
     validate(plan);
