@@ -16,3 +16,9 @@ string(REPLACE "shlibs:Depends=" "" libraries "${libraries}")
 # `libopenblas0` may be any of three builds, and only this one lets the CPU module bind its threads.
 set(depends "${libraries}" libopenblas0-pthread ${CPACK_DEBIAN_PACKAGE_DEPENDS})
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+
+# The CPU module loads oneDNN only to emulate. The package that holds it is named after its version.
+file(REAL_PATH ${CPACK_SPLITPOINT_ONEDNN} onednn)
+execute_process(COMMAND dpkg-query --search ${onednn} OUTPUT_VARIABLE owner COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "^[^:]+" owner "${owner}")
+string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${owner}")
