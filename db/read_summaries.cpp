@@ -19,7 +19,11 @@ std::string select_summaries(std::string_view conditions) {
     return fmt::format(
         R"(SELECT id, uid, started, duration_s, status, message, source, name, tags, notes, untrusted,
                                  baseline, workload, precision, memory, sizes, devices, device_names, host, points,
-                                 bad_points, top_gflops
+                                 bad_points, top_gflops,
+                                 (SELECT ifnull(json_extract(plan, '$.accuracy'), 0) FROM run_details
+                                  WHERE run = runs.id AND
+                                        CASE WHEN instr(plan, 'emulated') AND json_valid(plan)
+                                        THEN instr(json_extract(plan, '$.methods', '$.strategy'), 'emulated') END)
                           FROM runs WHERE {} ORDER BY id DESC)",
         conditions);
 }
@@ -36,7 +40,10 @@ Enum stored_name(const Connection& connection, const SQLite::Column& column) {
 /// Only the few runs that need it have their points looked at, as a list may have thousands of runs.
 Method top_method(Connection& connection, const RunSummary& run) {
     const WorkloadKind* kind = find_kind(run.workload);
-    if (kind == nullptr || std::ranges::none_of(kind->methods, &MethodTraits::shortcut)) {
+    const auto may_have_run = [&](const MethodTraits& method) {
+        return method.shortcut && (!method.on_request || run.emulation);
+    };
+    if (kind == nullptr || std::ranges::none_of(kind->methods, may_have_run)) {
         return Method::none;
     }
     auto row = connection.query(R"(SELECT json_extract(json, '$.method') FROM points
@@ -71,7 +78,11 @@ RunSummary summary_from(Connection& connection, const SQLite::Statement& row) {
     run.host = next().getString();
     run.points = next().getInt();
     run.bad_points = next().getInt();
-    if (const auto top = next(); !top.isNull()) {
+    const auto top = next();
+    if (const auto accuracy = next(); !accuracy.isNull()) {
+        run.emulation = accuracy.getDouble();
+    }
+    if (!top.isNull()) {
         run.top_gflops = top.getDouble();
         run.top_method = top_method(connection, run);
     }

@@ -31,6 +31,8 @@ struct RunSummary {
     int bad_points = 0;               ///< Wrong or failed.
     std::optional<double> top_gflops; ///< Of its usable points.
     Method top_method = Method::none; ///< That of the top rate, where a method changes what a rate counts.
+    /// If its plan asks for emulation: the accuracy, which is 0 for that of native arithmetic.
+    std::optional<double> emulation;
 
     bool operator==(const RunSummary&) const = default;
 };

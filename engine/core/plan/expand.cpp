@@ -116,6 +116,9 @@ std::vector<double> shares_per_device(const Shares& shares, std::size_t devices)
 std::vector<Setting> variants_for(const Plan& plan, const Shape& shape) {
     const WorkloadKind& kind = kind_of(plan);
     std::vector<Method> methods = each_once(plan.methods);
+    if (std::ranges::count(methods, Method::emulated) > 0) {
+        std::ranges::sort(methods); // Native comes first, so that the stored model describes it.
+    }
     const bool is_hybrid = plan.devices.size() > 1 && std::ranges::any_of(plan.devices, is_cpu);
     for (const MethodTraits& method : kind.methods) {
         if (plan.methods.empty() && !method.on_request &&

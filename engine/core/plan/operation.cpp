@@ -1,5 +1,6 @@
 #include "engine/core/plan/operation.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/options.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
@@ -38,6 +39,9 @@ std::string format_workload(const Plan& plan) {
     const WorkloadKind* kind = find_kind(plan.workload);
     std::vector<std::string> parts =
         kind != nullptr ? parameters_of(*kind, plan) : std::vector<std::string>();
+    if (allows_emulation(plan)) {
+        parts.insert(parts.begin(), methods_phrase(plan));
+    }
     for (const auto& [operand, file] : {std::pair{"A", plan.a_file}, {"B", plan.b_file}}) {
         if (!file.empty()) {
             parts.push_back(fmt::format("{} from {}", operand, file.substr(file.rfind('/') + 1)));

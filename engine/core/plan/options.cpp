@@ -158,7 +158,8 @@ std::vector<PlanOption> list_options() {
                 "f64 or f32; for gemm also tf32, f16, bf16, c128, c64; for add also int32, int8"},
                Kind::text, &Plan::precision, parse_name<Precision>),
         option({"strategy", "LIST",
-                "static, dynamic, and the baselines plain, cublasxt, cublas, cusolver, openblas, lapack"},
+                "static, dynamic, and the baselines plain, cublasxt, cublas-emulated, cublas, cusolver, "
+                "openblas, lapack"},
                Kind::text, &Plan::strategies, parse_names<Strategy>),
         integer_option({"steps", "N", "Measure the shares 0/N to N/N"}, &Plan::steps, 1, limits::steps),
         option({"shares", "LIST",
@@ -183,8 +184,10 @@ std::vector<PlanOption> list_options() {
         option({"seed", "N", "Of the random operands"}, Kind::number, &Plan::seed, parse_seed),
         option({"reuse", "", "Also measure how many products repay uploading B once"}, Kind::flag,
                &Plan::reuse, [](std::string_view text) { return parse_flag(text, "reuse"); }),
-        option({"methods", "LIST", "Of small-chain, cholesky or lu; all if not given"}, Kind::text,
-               &Plan::methods, parse_names<Method>),
+        option({"methods", "LIST",
+                "Of gemm in f64 and c128: native [default], emulated on int8 units, or both. Of other "
+                "workloads: all that they have if not given"},
+               Kind::text, &Plan::methods, parse_names<Method>),
         option({"blocks", "LIST", "Block sizes of cholesky or lu"}, Kind::text, &Plan::blocks, parse_blocks),
         file_option({"a", "FILE", "Your own A, or FILE:NAME for one of several; with B it sets the size"},
                     &Plan::a_file),

@@ -23,6 +23,11 @@ bool is_fraction(double value) {
     return value >= 0 && value <= 1 + 1e-9;
 }
 
+bool is_sound_emulation(const std::optional<Emulated>& emulated) {
+    return !emulated || (std::min(emulated->fraction, emulated->declined) >= 0 &&
+                         is_fraction(emulated->fraction + emulated->declined) && emulated->moduli >= 0);
+}
+
 bool are_times(const std::vector<double>& seconds) {
     return std::ranges::all_of(seconds, [](double value) { return value >= 0; });
 }
@@ -56,6 +61,8 @@ void check_values(const Point& point) {
               std::ranges::all_of(point.setting.shares, is_fraction) &&
                   std::ranges::all_of(point.work, is_fraction, &DeviceWork::share),
               "a share outside 0 to 1");
+    expect_of(point, std::ranges::all_of(point.work, is_sound_emulation, &DeviceWork::emulated),
+              "emulated fractions or moduli out of range");
     expect_of(point,
               are_times(point.samples_s) && are_times(point.fresh_samples_s) &&
                   are_times(point.control_samples_s),
@@ -128,7 +135,8 @@ void check_devices(const Study& study, const Plan& plan) {
 
 void set_method(Setting& setting, std::string_view word) {
     const std::optional<Method> known = from_name<Method>(word);
-    setting.method = known.value_or(Method::none);
+    // That baseline emulates, but by no method of ours.
+    setting.method = known && setting.strategy != Strategy::cublas_emulated ? *known : Method::none;
     if (!known) {
         setting.series += (setting.series.empty() ? "" : ", ") + std::string(word);
     }

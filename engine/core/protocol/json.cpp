@@ -6,6 +6,7 @@
 #include "engine/core/protocol/json_text.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/core/types/input_error.hpp"
 
 #include <fmt/core.h>
@@ -44,6 +45,9 @@ public:
             } else {
                 protocol::fields(writer, const_cast<T&>(value));
             }
+            if constexpr (std::same_as<T, Point>) {
+                writer.tell_what_ran(value);
+            }
             return writer.take();
         }
     }
@@ -74,6 +78,14 @@ public:
     }
 
 private:
+    void tell_what_ran(const Point& point) {
+        if (const Method ran = method_that_ran(point); ran != point.setting.method) {
+            std::ranges::find(members_, "method", [](const auto& member) { return member.first; })->second =
+                write(ran);
+            (*this)("asked_method", point.setting.method);
+        }
+    }
+
     /// An ordered object copies its members, however large, each time it grows. This one never grows.
     Json take() {
         Json::object_t object;
@@ -147,6 +159,7 @@ public:
                 if (const Json* method = reader.member("method")) {
                     protocol::set_method(value.setting, method->get_ref<const std::string&>());
                 }
+                reader("asked_method", value.setting.method);
             }
             if constexpr (requires { protocol::check_values(value); }) {
                 protocol::check_values(value);

@@ -1,5 +1,6 @@
 #include "engine/core/plan/workloads/gemm.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
@@ -57,6 +58,7 @@ void check_gemm(const Plan& plan) {
     if (!is_complex(plan.precision)) {
         check_real(plan);
     }
+    check_emulation(plan);
     if (plan.goal == Goal::multiply && beta.of(plan) != 0) {
         throw InputError("multiply has no earlier C for beta to scale");
     }
@@ -125,7 +127,9 @@ const Option<Scalar> accuracy{
     {.key = "accuracy",
      .role = Role::operation,
      .label = "Accuracy",
-     .help = "The error that emulation may make in an element, as a fraction of |A||B|, such as 1e-8",
+     .help =
+         "The error that emulation may make in an element, as a fraction of |A||B|: from 1e-15 to 1e-2. As "
+         "accurate as native arithmetic if not given",
      .hint = "as native",
      .is_late = true}};
 const Option<std::int64_t> lda = stride("lda", "Elements from one stored row of A to the next");
