@@ -53,6 +53,9 @@ public:
     /// method and block size.
     virtual Model model() = 0;
 
+    /// Likewise for a later method. Absent where that differs too little to need a model of its own.
+    virtual std::optional<Model> model_of(Method /*method*/) { return std::nullopt; }
+
     /// Asked only if the plan lists emulation.
     virtual Tradeoff measure_tradeoff(const Reporter& /*reporter*/) {
         throw Unsuitable("this workload is not emulated");

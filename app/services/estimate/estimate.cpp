@@ -4,6 +4,7 @@
 #include "db/store.hpp"
 #include "engine/core/matrices/matrix_file.hpp"
 #include "engine/core/matrices/product_shape.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/sampling.hpp"
@@ -31,6 +32,11 @@ using namespace sampling;
 
 constexpr double calibration_s = 0.5;
 constexpr double memory_bytes_per_s = 100e9; ///< Few CPUs read faster.
+
+/// Of emulation, as a multiple of the native rate. It takes about 15 integer products, which a CPU without
+/// matrix units does no faster than one in f64, and a consumer card 20 times faster than all of them.
+constexpr Interval emulating_cpu{1.0 / 16, 1.5};
+constexpr Interval emulating_accelerator{1.0 / 3, 20};
 
 DeviceInfo usable_device(const Hardware& hardware, const std::string& id, const Plan& plan) {
     require_devices(hardware, plan.devices);
@@ -105,18 +111,26 @@ double sample_s(double execution_s) {
     return execution_s < warmed_below_s ? 2 * execution_s : execution_s;
 }
 
+/// `hope` picks an end of the range of emulation's rates.
 Interval size_s(const Plan& plan, const Shape& shape, const std::vector<Setting>& settings,
-                const std::vector<DeviceCost>& costs) {
+                const std::vector<DeviceCost>& costs, double Interval::*hope) {
     const Demand demand = kind_of(plan).demand(plan, shape);
     Demand transfers = demand; // A shortcut leaves little else.
     transfers.flops = 0;
     const std::vector<double> whole_s = whole_times(costs, demand);
     const std::vector<double> shortcut_s = whole_times(costs, transfers);
+    std::vector<DeviceCost> emulating = costs;
+    for (std::size_t device = 0; device < costs.size(); ++device) {
+        emulating[device].gflops *=
+            (is_cpu(plan.devices[device]) ? emulating_cpu : emulating_accelerator).*hope;
+    }
+    const std::vector<double> emulated_s = whole_times(emulating, demand);
     double once_s = 0;
     double round_s = 0;
     for (const Setting& setting : settings) {
+        const std::vector<double>& unless_emulated = is_shortcut(plan, setting.method) ? shortcut_s : whole_s;
         const double seconds =
-            execution_s(setting.shares, costs, is_shortcut(plan, setting.method) ? shortcut_s : whole_s);
+            execution_s(setting.shares, costs, asks_for_emulation(setting) ? emulated_s : unless_emulated);
         once_s += seconds;
         round_s += sample_s(seconds);
     }
@@ -124,9 +138,13 @@ Interval size_s(const Plan& plan, const Shape& shape, const std::vector<Setting>
     double budget_s = plan.budget_s;
     if (plan.goal == Goal::find) {
         // A search stays near the shares at which the devices finish together.
-        once_s += 1.5 * limits::find_shares * best_s;
-        round_s += 1.5 * limits::find_shares * sample_s(best_s);
-        budget_s = search_budget_s(plan, best_s);
+        budget_s = 0;
+        for (const double seconds : {allows_native(plan) ? best_s : 0,
+                                     allows_emulation(plan) ? execution_s({}, costs, emulated_s) : 0}) {
+            once_s += 1.5 * limits::find_shares * seconds;
+            round_s += 1.5 * limits::find_shares * sample_s(seconds);
+            budget_s = std::min(plan.budget_s, budget_s + (seconds > 0 ? search_budget_s(plan, seconds) : 0));
+        }
     }
     const auto sampling_s = [&](int samples) {
         return plan.samples > 0
@@ -179,7 +197,7 @@ KnownCosts costs_of(const Run& run) {
     KnownCosts known;
     double largest = 0;
     for (const Study& study : run.studies) {
-        if (!study.model || volume(study.shape) < largest) {
+        if (!study.model || !allows_native(run.plan) || volume(study.shape) < largest) {
             continue;
         }
         largest = volume(study.shape);
@@ -218,7 +236,7 @@ Estimate estimate(Plan plan, const Hardware& hardware, const KnownCosts& known) 
         plan.sizes = {shape_of_files(plan)};
     }
     plan = fitted(std::move(plan));
-    Estimate result{.points = count_points(plan), .seconds = {1, 2}, .calibrated = true};
+    Estimate result{.points = count_points(plan), .seconds = {1, 2}, .calibrated = !allows_emulation(plan)};
     std::vector<DeviceCost> least;
     std::vector<DeviceCost> most;
     for (const std::string& id : plan.devices) {
@@ -245,8 +263,8 @@ Estimate estimate(Plan plan, const Hardware& hardware, const KnownCosts& known) 
                                          format_bytes(hardware.cpu.memory_bytes)));
         }
         const Interval study_s = tradeoff_s(plan, shape, least, most);
-        const Interval seconds{size_s(plan, shape, settings, least).low + study_s.low,
-                               size_s(plan, shape, settings, most).high + study_s.high};
+        const Interval seconds{size_s(plan, shape, settings, least, &Interval::high).low + study_s.low,
+                               size_s(plan, shape, settings, most, &Interval::low).high + study_s.high};
         result.host_bytes = std::max(result.host_bytes, bytes);
         result.seconds = {result.seconds.low + seconds.low, result.seconds.high + seconds.high};
     }

@@ -96,6 +96,7 @@ public:
     }
 
     Model model() override { return build_model(divider_for(first_method())); }
+    std::optional<Model> model_of(Method method) override { return build_model(divider_for(method)); }
     Reuse measure_reuse() override { return time_reuse(divider_.machine(), operands_, verifier_, resident_); }
 
     Tradeoff measure_tradeoff(const Reporter& reporter) override {
@@ -109,7 +110,7 @@ public:
     }
 
 private:
-    Method first_method() const { return methods_.empty() ? Method::none : methods_.front(); }
+    Method first_method() const { return methods_.empty() ? Method::none : std::ranges::min(methods_); }
     Divider& divider_for(Method method) { return method == Method::emulated ? emulating_divider_ : divider_; }
 
     /// Otherwise one device's time would pass for that of a split.

@@ -54,7 +54,8 @@ std::string limit_phrase(const Lane& lane, const Timeline& timeline, double tota
     const double rate = lane.amount / lane.busy_s;
     const double per_flop = streamed_bytes_per_flop(plan, shape);
     const char* what = per_flop > 0 ? "its pass through memory" : "computing";
-    std::string pace = format_rate(plan.precision, rate / 1e9);
+    const bool emulates = std::ranges::any_of(own, [](const Span& span) { return span.moduli.has_value(); });
+    std::string pace = format_rate(plan, emulates ? Method::emulated : Method::none, rate / 1e9);
     if (transfer) {
         what = lane.activity == Activity::upload ? "uploading" : "downloading";
         pace = format_bandwidth(rate);

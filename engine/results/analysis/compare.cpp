@@ -2,6 +2,7 @@
 
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/text.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/results/analysis/contest.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/device_order.hpp"
@@ -20,13 +21,19 @@ constexpr double sameness = 1.05;
 
 using SettingKey = std::tuple<CurveKey, int, std::vector<std::int64_t>>;
 
+/// A run that lists no methods is native too.
+Setting unmarked(Setting setting) {
+    setting.method = setting.method == Method::native ? Method::none : setting.method;
+    return setting;
+}
+
 /// Shares are rounded, so that 1/3 meets a table's 0.33333. A point that names no share counts as one device.
 SettingKey setting_key(const Setting& setting) {
     std::vector<std::int64_t> shares;
     for (std::size_t device = 1; device < setting.shares.size(); ++device) {
         shares.push_back(std::llround(setting.shares[device] * 1e5));
     }
-    return {curve_key(setting), setting.chunks, std::move(shares)};
+    return {curve_key(unmarked(setting)), setting.chunks, std::move(shares)};
 }
 
 /// Where a setting was measured again, the later point stands for it.
@@ -87,7 +94,8 @@ bool is_among(const std::optional<double>& share, const std::optional<Interval>&
 
 /// Whether the run cannot tell the other run's best setting from its own best.
 bool accepts(const Verdict& verdict, const PointList& points, const Best& own, const Best& other) {
-    if (other.setting.method == own.setting.method && other.setting.block == own.setting.block) {
+    if (unmarked(other.setting).method == unmarked(own.setting).method &&
+        other.setting.block == own.setting.block) {
         return is_among(other.share, verdict.tied);
     }
     return std::ranges::any_of(points, [&](const Point* point) {
@@ -97,12 +105,16 @@ bool accepts(const Verdict& verdict, const PointList& points, const Best& own, c
 }
 
 std::string optimum_sentence(const OptimumChange& optimum) {
-    const Setting& before = optimum.before.setting;
-    const Setting& after = optimum.after.setting;
+    const Setting before = unmarked(optimum.before.setting);
+    const Setting after = unmarked(optimum.after.setting);
     const std::string from = format_setting(before);
     const std::string to = format_setting(after);
     std::string place;
-    if (before.shares.size() < 2 && before.chunks == 0 && before.series.empty() && after.shares.size() < 2) {
+    if (const bool emulates = asks_for_emulation(after);
+        emulates != asks_for_emulation(before) && std::min(before.shares.size(), after.shares.size()) == 1) {
+        place = fmt::format("The best point is {} emulated; its time went", emulates ? "now" : "no longer");
+    } else if (before.shares.size() < 2 && before.chunks == 0 && before.series.empty() &&
+               after.shares.size() < 2) {
         place = "The time went";
     } else if (from.empty() || to.empty() || before.shares.size() == 1 || after.shares.size() == 1) {
         place = "The best time went";
@@ -155,6 +167,14 @@ void warn_of_run(std::vector<Warning>& warnings, const Run& run, std::string_vie
         warnings.push_back({"faulty-points", fmt::format("The {} has {}, which no ratio includes.", which,
                                                          counted(faulty, "wrong or failed point"))});
     }
+    const auto fell_back = [](const Point& point) {
+        return point.setting.method == Method::emulated && method_that_ran(point) == Method::native;
+    };
+    if (const auto count = std::ranges::count_if(run.points, fell_back); count > 0) {
+        warnings.push_back(
+            {"ran-natively", fmt::format("The {} has {} that asked for emulation and ran natively.", which,
+                                         counted(count, "point"))});
+    }
     if (run.status != RunStatus::done) {
         warnings.push_back(
             {"unfinished", fmt::format("The {} did not finish, so its best point may be missing.", which)});
@@ -189,6 +209,7 @@ std::vector<Warning> comparison_warnings(const Run& baseline, const Run& other,
     static const std::map<std::string, std::string> codes{{"workload", "different-workload"},
                                                           {"precision", "different-precision"},
                                                           {"memory mode", "different-memory"},
+                                                          {"accuracy", "different-accuracy"},
                                                           {"operation", "different-operation"}};
     std::vector<Warning> warnings;
     for (const auto& [what, before, after] : comparison.differences) {

@@ -191,6 +191,9 @@ Contest::Contest(const PointList& points) {
         if (!is_usable(*point)) {
             faulty += is_faulty(point->status) ? 1 : 0;
             causes.insert(point->message);
+            if (point->status == PointStatus::skipped && point->setting.method == Method::emulated) {
+                skipped_emulation = point;
+            }
         } else if (is_baseline(point->setting.strategy)) {
             keep_faster(peers[point->setting.strategy], *point);
         } else {

@@ -31,9 +31,18 @@ struct Contest {
     /// Where `split` moves under 5% of the work, the gain that so much can cause.
     std::optional<double> sliver_gain;
     std::size_t splits = 0;
-    int faulty = 0;                    ///< Wrong or failed.
-    std::set<std::string_view> causes; ///< The messages of the points without a time.
+    int faulty = 0;                           ///< Wrong or failed.
+    std::set<std::string_view> causes;        ///< The messages of the points without a time.
+    const Point* skipped_emulation = nullptr; ///< The last point that asked for our emulation in vain.
 };
+
+/// By the method that ran. Null for one that has no time.
+struct MethodBests {
+    const Point* native = nullptr;
+    const Point* emulated = nullptr;
+};
+
+MethodBests best_of_each_method(const Contest& contest);
 
 /// The time of `single`, or of its control, over that of `split`. The contest must have both.
 Ratio seen_gain(const Contest& contest);

@@ -105,7 +105,7 @@ void Variety::include(std::span<const Point> points) {
     for (const Point& point : points) {
         if (const Setting& setting = point.setting; !is_baseline(setting.strategy)) {
             const Setting& known = *first.try_emplace(setting.shape, &setting).first->second;
-            methods = methods || setting.method != known.method;
+            methods = methods || setting.method != known.method || setting.method == Method::emulated;
             blocks = blocks || setting.block != known.block;
         }
     }

@@ -1,5 +1,6 @@
 #include "engine/results/analysis/differences.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
@@ -109,6 +110,11 @@ void note_settings(DifferenceList& list, const Plan& before, const Plan& after) 
     list.note("memory mode", name_of(before.memory), name_of(after.memory));
     if (before.workload == after.workload) {
         list.note("operation", before, after, format_operation);
+        list.note("methods", before, after,
+                  [](const Plan& plan) { return allows_emulation(plan) ? methods_phrase(plan) : "native"; });
+        list.note("accuracy", before, after, [](const Plan& plan) {
+            return accuracy_of(plan) == 0 ? "native" : spell_scalar(accuracy_of(plan));
+        });
     }
 }
 

@@ -1,10 +1,12 @@
 #include "engine/results/analysis/method_words.hpp"
 
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/wording.hpp"
 
@@ -35,11 +37,16 @@ std::string standing_against(const Point& ours, const Point& rival, std::string_
                           : fmt::format("is {} slower than {}", factor_text(1 / gain.value), name);
 }
 
+/// Emulation does other arithmetic than its rate counts, but no less, and is no other algorithm.
+bool saves_arithmetic(const Plan& plan, const Point& point) {
+    return point.setting.method != Method::emulated && is_shortcut(plan, point.setting.method);
+}
+
 /// The fastest point that does the whole arithmetic on this device alone; null if there is none.
 const Point* without_shortcut(const Run& run, const Contest& contest, std::optional<int> device) {
     const Point* fastest = nullptr;
     for (const Point* point : contest.candidates) {
-        if (device && sole_device(*point) == device && !is_shortcut(run.plan, point->setting.method)) {
+        if (device && sole_device(*point) == device && !saves_arithmetic(run.plan, *point)) {
             keep_faster(fastest, *point);
         }
     }
@@ -51,7 +58,9 @@ const Point* without_shortcut(const Run& run, const Contest& contest, std::optio
 std::string variant_phrase(const Plan& plan, const Point& point) {
     const Setting& setting = point.setting;
     std::vector<std::string> parts;
-    if (setting.method != Method::none && !method_is_moot(plan, point)) {
+    if (setting.method == Method::emulated && method_that_ran(point) == Method::native) {
+        parts.emplace_back("native arithmetic in place of emulation");
+    } else if (setting.method != Method::none && !method_is_moot(plan, point)) {
         const MethodTraits* method = find_method(plan, setting.method);
         parts.push_back(method != nullptr ? method->title : std::string(name_of(setting.method)));
     }
@@ -84,6 +93,42 @@ std::string_view baseline_phrase(const Plan& plan, Strategy strategy) {
     const bool multiplies_matrices = kind == nullptr || kind->dimensions == 3;
     return strategy == Strategy::plain && multiplies_matrices ? "copy-multiply-copy"
                                                               : find_baseline(strategy)->title;
+}
+
+std::string emulation_clause(const Run& run, const Contest& contest, const Point& best) {
+    if (!allows_emulation(run.plan)) {
+        return "";
+    }
+    const auto [native, emulated] = best_of_each_method(contest);
+    if (native == nullptr || emulated == nullptr) {
+        return "";
+    }
+    // Where the best point emulated, the headline has named the accuracy already.
+    const bool is_named = method_that_ran(best) == Method::emulated;
+    return fmt::format("; emulation{} {}", is_named ? "" : accuracy_phrase(accuracy_of(run.plan)),
+                       standing_against(*emulated, *native, "native arithmetic"));
+}
+
+std::string about_emulation(const Run& run, const Contest& contest) {
+    const Point* fastest = nullptr;
+    for (const Point* point : contest.candidates) {
+        if (point->setting.method == Method::emulated) {
+            keep_faster(fastest, *point);
+        }
+    }
+    if (fastest != nullptr && method_that_ran(*fastest) == Method::emulated) {
+        fastest = best_of_each_method(contest).emulated;
+    }
+    const std::string account = fastest != nullptr ? emulation_account(*fastest) : "";
+    const Point* skipped = contest.skipped_emulation;
+    return joined(
+        {account.empty()
+             ? ""
+             : fmt::format("What ran for emulation, with {}: {}.", division_phrase(run, *fastest), account),
+         skipped == nullptr ? ""
+                            : fmt::format("Emulation with {} was skipped: {}.",
+                                          division_phrase(run, *skipped), printable(skipped->message))},
+        " ");
 }
 
 std::string against_methods(const Run& run, const Contest& contest, const Point& best) {
@@ -132,7 +177,7 @@ std::string algorithm_against_hardware(const Run& run, const Contest& contest) {
     const Point* strong = nullptr;
     for (const Point* point : contest.candidates) {
         const std::optional<int> device = sole_device(*point);
-        if (device && (*device == cpu) == is_shortcut(run.plan, point->setting.method)) {
+        if (device && (*device == cpu) == saves_arithmetic(run.plan, *point)) {
             keep_faster(*device == cpu ? clever : strong, *point);
         }
     }
@@ -149,9 +194,8 @@ std::string against_baselines(const Run& run, const Contest& contest, const Poin
     for (const auto& [strategy, peer] : contest.peers) {
         const std::string_view name = baseline_phrase(run.plan, strategy);
         // A baseline takes no shortcut, so its equal is our own kernel on the same device.
-        const Point* equal = is_shortcut(run.plan, best.setting.method)
-                                 ? without_shortcut(run, contest, sole_device(*peer))
-                                 : nullptr;
+        const Point* equal =
+            saves_arithmetic(run.plan, best) ? without_shortcut(run, contest, sole_device(*peer)) : nullptr;
         if (equal == nullptr) {
             of_best.push_back(standing_against(best, *peer, name));
         } else {

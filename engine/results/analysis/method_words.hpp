@@ -17,10 +17,16 @@ std::string subject_phrase(const Run& run, const Point& point);
 /// "cuSOLVER", "copy-multiply-copy"
 std::string_view baseline_phrase(const Plan& plan, Strategy strategy);
 
+/// To end a headline: "; emulation is 1.5x faster than native arithmetic". Empty unless both have a time.
+std::string emulation_clause(const Run& run, const Contest& contest, const Point& best);
+
 // Whole sentences, or nothing where there is nothing to compare.
 
 /// The best that each other method does, and where.
 std::string against_methods(const Run& run, const Contest& contest, const Point& best);
+
+/// What the best point that asked for emulation really did, and why another was skipped.
+std::string about_emulation(const Run& run, const Contest& contest);
 
 std::string tied_blocks(const Contest& contest, const Point& best);
 

@@ -1,9 +1,11 @@
 #include "engine/results/analysis/trends.hpp"
 
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/core/types/devices.hpp"
 #include "engine/results/analysis/contest.hpp"
 #include "engine/results/analysis/curves.hpp"
@@ -124,8 +126,10 @@ std::vector<Trend> trends_of(const Run& run) {
     if (has_series(run)) {
         return series_trends(run);
     }
-    Trend best{TrendKind::best, "best"};
-    std::map<int, Trend> devices;
+    Trend best{TrendKind::best, allows_native(run.plan) ? "best" : "best, emulated"};
+    // Emulation is never hidden in a line that could pass for native arithmetic.
+    const bool emulates = allows_emulation(run.plan);
+    std::map<std::pair<int, Method>, Trend> devices;
     std::map<Strategy, Trend> baselines;
     for (const auto& [shape, points] : points_by_size(run.points)) {
         const std::optional<Best> chosen = judge(shape, Contest(points)).best;
@@ -138,8 +142,8 @@ std::vector<Trend> trends_of(const Run& run) {
                 extend(best, *point);
             }
             const std::optional<int> device = sole_device(*point);
-            if (device && point->setting.shares.size() > 1) {
-                extend(devices[*device], *point);
+            if (device && (point->setting.shares.size() > 1 || (emulates && allows_native(run.plan)))) {
+                extend(devices[{*device, emulates ? method_that_ran(*point) : Method::none}], *point);
             }
         }
     }
@@ -148,9 +152,11 @@ std::vector<Trend> trends_of(const Run& run) {
     if (!best.points.empty()) {
         trends.push_back(std::move(best));
     }
-    for (auto& [device, trend] : devices) {
-        trends.push_back(
-            {TrendKind::device, device_label(run.plan, device) + " alone", std::move(trend.points)});
+    for (auto& [key, trend] : devices) {
+        const auto [device, method] = key;
+        trends.push_back({TrendKind::device,
+                          joined({device_label(run.plan, device) + " alone", std::string(name_of(method))}),
+                          std::move(trend.points)});
     }
     for (auto& [strategy, trend] : baselines) {
         trends.push_back({TrendKind::baseline, std::string(name_of(strategy)), std::move(trend.points)});
@@ -162,12 +168,15 @@ std::optional<Crossover> crossover_of(const Run& run) {
     std::vector<Shape> compared;
     Crossover crossover;
     std::string name;
+    bool emulated = false;
     for (const auto& [shape, points] : points_by_size(run.points)) {
         const Duel duel = duel_of(run, points);
         if (duel.cpu == nullptr || duel.accelerator == nullptr) {
             continue;
         }
         compared.push_back(shape);
+        emulated = emulated || method_that_ran(*duel.cpu) == Method::emulated ||
+                   method_that_ran(*duel.accelerator) == Method::emulated;
         const std::optional<int> device = sole_device(*duel.accelerator);
         name = device ? device_phrase(run, *device) : "the GPU";
         if (ties_with(*duel.cpu, measured(*duel.accelerator))) {
@@ -188,6 +197,9 @@ std::optional<Crossover> crossover_of(const Run& run) {
     } else {
         crossover.sentence =
             fmt::format("{} alone beats the CPU from size {} up", name, format_shape(*crossover.from));
+    }
+    if (emulated) {
+        crossover.sentence += ", counting emulation" + accuracy_phrase(accuracy_of(run.plan));
     }
     crossover.sentence = as_sentence(crossover.sentence);
     return crossover;

@@ -5,6 +5,7 @@
 #include "engine/results/analysis/method_words.hpp"
 #include "engine/results/analysis/wording.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/names.hpp"
 #include "engine/core/types/devices.hpp"
 
@@ -26,10 +27,13 @@ public:
           run_(run), gain_(verdict.gain.value_or(Ratio{})) {}
 
     [[nodiscard]] std::string sentence() const {
+        const std::string accuracy =
+            method_that_ran(point_) == Method::emulated ? accuracy_phrase(accuracy_of(run_.plan)) : "";
         if (contest_.fastest->status == PointStatus::imported) {
-            return imported_sentence();
+            return imported_sentence() + (accuracy.empty() ? "" : ", emulated" + accuracy);
         }
-        return fmt::format("{}, in {}{}", advice(), splitpoint::name_of(run_.plan.precision), stand_ins());
+        return fmt::format("{}, in {}{}{}{}", advice(), splitpoint::name_of(run_.plan.precision), accuracy,
+                           stand_ins(), emulation_clause(run_, contest_, point_));
     }
 
     [[nodiscard]] std::vector<std::string> details() const {
@@ -46,6 +50,7 @@ public:
                 tied_blocks(contest_, point_),
                 unmeasured(),
                 against_methods(run_, contest_, point_),
+                about_emulation(run_, contest_),
                 algorithm_against_hardware(run_, contest_),
                 against_baselines(run_, contest_, point_)};
     }
@@ -88,7 +93,7 @@ private:
     }
     [[nodiscard]] std::string best_time() const { return format_seconds(best_.timing.median_s); }
     [[nodiscard]] std::string best_rate() const {
-        return format_rate(run_.plan, best_.setting.method, best_.timing.gflops);
+        return format_rate(run_.plan, method_that_ran(point_), best_.timing.gflops);
     }
 
     [[nodiscard]] std::string instruction() const {

@@ -1,8 +1,10 @@
 #include "engine/results/formats/columns.hpp"
 
+#include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/core/types/emulated.hpp"
 
 #include <fmt/format.h>
 
@@ -53,6 +55,9 @@ Cell stated(P point, bool is_default, const Cell& value) {
 Cell option_cell(const WorkloadOption& option, R run, P point) {
     const OptionValue& value = option.value_in(run.plan);
     const Cell shown = std::visit([](const auto& typed) { return cell(typed); }, value);
+    if (&option == &kinds::accuracy && value == option.usual) {
+        return {}; // A 0 would read as no error at all.
+    }
     if (option.role != Role::size) {
         return stated(point, value == option.usual, shown);
     }
@@ -118,7 +123,7 @@ Cell ended_shares(P point) {
 /// A word for each device, in the plan's order.
 template <class Word>
 Cell per_device(P point, Word word) {
-    std::vector<std::string_view> words(point.work.size());
+    std::vector<std::string> words(point.work.size());
     std::ranges::transform(point.work, words.begin(), word);
     return fmt::format("{}", fmt::join(words, " "));
 }
@@ -130,6 +135,29 @@ std::string_view precision_word(const DeviceWork& work) {
 std::string_view transfer_word(const DeviceWork& work) {
     return work.transfer == Route::none ? "none" : name_of(work.transfer);
 }
+
+template <class Figure>
+Cell emulated_cell(P point, Figure Emulated::*figure) {
+    const std::optional<Emulated> whole = emulated_in(point);
+    return whole ? cell((*whole).*figure) : Cell{};
+}
+
+/// For each device `none`, or its emulated fraction, declined fraction and moduli: `0.75:0:15`.
+Cell emulation_by_device(P point) {
+    const auto word = [](const DeviceWork& work) {
+        const std::optional<Emulated>& own = work.emulated;
+        return own ? fmt::format("{}:{}:{}", own->fraction, own->declined, own->moduli) : "none";
+    };
+    return emulated_in(point) ? per_device(point, word) : Cell{};
+}
+
+const Column emulation_columns[] = {
+    {"asked_method", [](R, P point) { return cell(point.setting.method); }},
+    {"emulated", [](R, P point) { return emulated_cell(point, &Emulated::fraction); }},
+    {"declined", [](R, P point) { return emulated_cell(point, &Emulated::declined); }},
+    {"moduli", [](R, P point) { return emulated_cell(point, &Emulated::moduli); }},
+    {"emulation_by_device", [](R, P point) { return emulation_by_device(point); }},
+};
 
 const Column fixed_columns[] = {
     {"run", [](R run, P) { return cell(run.id); }},
@@ -176,7 +204,7 @@ const Column fixed_columns[] = {
     {"started", [](R run, P) { return cell(run.started); }},
     {"run_status", [](R run, P) { return cell(run.status); }},
     {"run_uid", [](R run, P) { return cell(run.uid); }},
-    {"method", [](R, P point) { return cell(point.setting.method); }},
+    {"method", [](R, P point) { return cell(method_that_ran(point)); }},
     {"block", [](R, P point) { return unless_zero(point.setting.block); }},
 };
 
@@ -198,13 +226,14 @@ std::vector<Column> with_options(std::vector<Column> columns, std::string_view a
     return columns;
 }
 
-/// What else tells the runs of one table apart.
+/// What else tells the runs of one table apart, and what became of emulation.
 std::vector<Column> with_late_columns(std::vector<Column> columns) {
     columns.push_back({"device_memory_cap_bytes", [](R run, P) {
                            return run.plan.device_memory_bytes > 0 ? cell(run.plan.device_memory_bytes)
                                                                    : Cell{};
                        }});
     columns.push_back({"host", [](R run, P) { return run.hardware ? cell(run.hardware->host) : Cell{}; }});
+    columns.insert(columns.end(), std::begin(emulation_columns), std::end(emulation_columns));
     return columns;
 }
 

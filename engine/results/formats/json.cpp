@@ -1,9 +1,13 @@
 #include "engine/core/protocol/json.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
 #include "engine/core/types/devices.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/core/types/input_error.hpp"
+#include "engine/results/analysis/curves.hpp"
+#include "engine/results/analysis/emulation_gain.hpp"
 #include "engine/results/analysis/prediction.hpp"
 #include "engine/results/analysis/verdict.hpp"
 #include "engine/results/formats/columns.hpp"
@@ -66,6 +70,11 @@ void put_run(Json& document, const Run& run) {
     auto& best = document["best"] = Json::array();
     for (const auto& verdict : analysis::verdicts_of(run)) {
         best.push_back(verdict_json(run, verdict));
+    }
+    if (const auto crossover = analysis::emulation_crossover(run)) {
+        const std::optional<Shape>& from = crossover->from;
+        document["emulation_pays_from"] =
+            from ? Json{{"m", from->m}, {"n", from->n}, {"k", from->k}} : Json();
     }
     document["tradeoffs"] = tradeoffs_json(run);
 }
@@ -139,9 +148,15 @@ Json verdict_json(const Run& run, const analysis::Verdict& verdict) {
     json["model_error"] = or_null(analysis::model_error(run, verdict.shape));
     json["sentence"] = verdict.sentence;
     json["detail"] = verdict.detail;
-    json["method"] =
-        best && best->setting.method != Method::none ? Json(name_of(best->setting.method)) : Json();
+    const Point* point = best ? analysis::point_with_id(run.points, best->point_id) : nullptr;
+    const Method method = point != nullptr ? method_that_ran(*point) : Method::none;
+    json["method"] = method != Method::none ? Json(name_of(method)) : Json();
     json["block"] = best && best->setting.block > 0 ? Json(best->setting.block) : Json();
+    if (allows_emulation(run.plan)) {
+        const std::optional<analysis::Ratio> gain = analysis::emulation_gain(run, verdict.shape);
+        json["emulation_gain"] = gain ? Json(gain->value) : Json();
+        put_interval(json, "emulation_gain_low", "emulation_gain_high", gain ? gain->interval : std::nullopt);
+    }
     return json;
 }
 
@@ -187,13 +202,16 @@ std::string chrome_trace(const Run& run, const Point& point) {
         const bool transfer = span.activity == Activity::upload || span.activity == Activity::download;
         const int track = tracks.place(span);
         events.push_back({{"ph", "X"},
-                          {"name", name_of(span.activity)},
+                          {"name", is_emulated(point, span) ? "emulated" : name_of(span.activity)},
                           {"cat", transfer ? "transfer" : "compute"},
                           {"pid", span.device + 1},
                           {"tid", track},
                           {"ts", span.start_s * 1e6},
                           {"dur", (span.end_s - span.start_s) * 1e6},
                           {"args", {{transfer ? "bytes" : "flops", span.amount}}}});
+        if (span.moduli) {
+            events.back()["args"]["moduli"] = *span.moduli;
+        }
     }
     Json trace;
     trace["traceEvents"] = std::move(events);
@@ -201,7 +219,7 @@ std::string chrome_trace(const Run& run, const Point& point) {
     trace["otherData"] = {{"run", run.id},
                           {"name", run.annotation.name},
                           {"size", format_shape(point.setting.shape)},
-                          {"setting", format_setting(point.setting)},
+                          {"setting", format_setting(point.setting) + emulation_note(point)},
                           {"total_s", point.timeline.total_s}};
     return dump_json(trace) + '\n';
 }

@@ -1,9 +1,12 @@
 #include "engine/core/plan/expand.hpp"
+#include "engine/core/plan/parse.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/protocol/checks.hpp"
 #include "engine/core/statistics/statistics.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/types/limits.hpp"
 #include "engine/results/formats/export.hpp"
 #include "engine/results/formats/probe_tables.hpp"
 #include "engine/results/import/readers.hpp"
@@ -29,7 +32,8 @@ Setting setting_of_record(const Record& record, const Plan& plan) {
                     .order = record.choice("launch_order", LaunchOrder::listed),
                     .series = record.text("series"),
                     .block = record.small_count("block")};
-    protocol::set_method(setting, record.text("method"));
+    protocol::set_method(setting,
+                         record.text(record.cell("asked_method").empty() ? "method" : "asked_method"));
     const std::optional<double> share = record.number("share");
     if (share && setting.shares.empty() && setting.strategy != Strategy::dynamic) {
         if (plan.devices.size() > 2) {
@@ -41,11 +45,30 @@ Setting setting_of_record(const Record& record, const Plan& plan) {
     return setting;
 }
 
+std::optional<Emulated> emulation_of_word(std::string_view word) {
+    if (lowered(word) == "none") {
+        return std::nullopt;
+    }
+    const std::vector<std::string_view> parts = split_at(word, ":");
+    if (parts.size() != 3) {
+        throw InputError(fmt::format("{} is neither none nor emulated:declined:moduli", in_quotes(word)));
+    }
+    return Emulated{parse_number(parts[0], "the emulated fraction"),
+                    parse_number(parts[1], "the declined fraction"),
+                    static_cast<int>(parse_integer(parts[2], "the number of moduli", 0, limits::dimension))};
+}
+
 std::vector<DeviceWork> work_of_record(const Record& record, const Plan& plan, const Setting& setting) {
     std::vector<double> shares = record.numbers("ended_shares");
     if (const auto share = record.number("share");
         share && shares.empty() && setting.strategy == Strategy::dynamic) {
         shares = {1 - *share, *share};
+    }
+    const auto emulations = record.list("emulation_by_device");
+    // A table of samples has no ended shares, but must still say what ran.
+    if (shares.empty() && setting.method == Method::emulated &&
+        (!emulations.empty() || lowered(record.cell("method")) == "native")) {
+        shares = setting.shares;
     }
     const auto precisions = record.list("computes_in");
     const auto transfers = record.list("transfer");
@@ -53,10 +76,12 @@ std::vector<DeviceWork> work_of_record(const Record& record, const Plan& plan, c
     for (const double share : shares) {
         const std::size_t device = work.size();
         const std::string transfer = device < transfers.size() ? lowered(transfers[device]) : "";
-        work.push_back({.share = share,
-                        .computes_in = device < precisions.size() ? parse_name<Precision>(precisions[device])
-                                                                  : plan.precision,
-                        .transfer = from_name<Route>(transfer).value_or(Route::none)});
+        work.push_back(
+            {.share = share,
+             .computes_in =
+                 device < precisions.size() ? parse_name<Precision>(precisions[device]) : plan.precision,
+             .transfer = from_name<Route>(transfer).value_or(Route::none),
+             .emulated = device < emulations.size() ? emulation_of_word(emulations[device]) : std::nullopt});
     }
     // The other columns are totals, which can be handed back only where one accelerator made them.
     const auto transfers_data = [](const DeviceWork& device) { return device.transfer != Route::none; };
@@ -131,6 +156,7 @@ struct Rebuilt {
             if (const std::string fault = fault_of(point, run.plan); !fault.empty()) {
                 throw Refusal(line, "the point is damaged: " + fault);
             }
+            protocol::check_values(point);
             run.points.push_back(std::move(point));
         }
         plan_from_points(run);

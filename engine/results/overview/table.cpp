@@ -3,6 +3,7 @@
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/text.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/wording.hpp"
 #include "engine/results/overview/warnings.hpp"
@@ -47,7 +48,7 @@ std::vector<Cell> result_cells(const Run& run, const Configuration& configuratio
             verdict_cell(run, configuration),
             {.text = format_seconds(timing.median_s), .order = timing.median_s},
             tables::spread_of(timing),
-            {.text = format_rate(run.plan, best->setting.method, timing.gflops), .order = timing.gflops}};
+            {.text = format_rate(run.plan, method_that_ran(*best), timing.gflops), .order = timing.gflops}};
 }
 
 Cell note_cell(const Run& run, const Configuration& configuration) {

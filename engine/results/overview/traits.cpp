@@ -1,5 +1,6 @@
 #include "engine/results/overview/traits.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/options.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
@@ -98,6 +99,14 @@ Level threads_level(const Run& run) {
                        : Level{};
 }
 
+Level methods_level(const Run& run) {
+    if (allows_emulation(run.plan)) {
+        return word_level(methods_phrase(run.plan));
+    }
+    const bool has_choice = may_ask_for_emulation(run.plan) && !analysis::is_table(run);
+    return has_choice ? unremarkable(word_level("native")) : Level{};
+}
+
 Trait option_trait(const WorkloadOption& option) {
     const PlanOption& spelled = plan_option(option.key);
     std::string title(option.key);
@@ -108,7 +117,10 @@ Trait option_trait(const WorkloadOption& option) {
             return Level{};
         }
         const OptionValue& value = option.value_in(run.plan);
-        const std::string text = spelled.get(run.plan);
+        // An accuracy of 0 is that of native arithmetic.
+        const bool is_hinted =
+            value == option.usual && std::holds_alternative<Scalar>(value) && !option.hint.empty();
+        const std::string text = is_hinted ? std::string(option.hint) : spelled.get(run.plan);
         Level level = word_level(text.empty() ? "default" : text, title + " ");
         level.is_unremarkable =
             value == option.usual && (option.role != WorkloadOption::Role::size || text.empty());
@@ -157,7 +169,8 @@ std::vector<Trait> list_traits() {
         {"devices", "devices", Kind::choice, devices_level},
         {"slice", "slice size", Kind::quantity, slice_level},
         {"device-memory", "device memory", Kind::quantity, cap_level},
-        {"threads", "threads", Kind::quantity, threads_level}};
+        {"threads", "threads", Kind::quantity, threads_level},
+        {"methods", "methods", Kind::choice, methods_level}};
     for (const WorkloadOption* option : workload_options()) {
         all.push_back(option_trait(*option));
     }

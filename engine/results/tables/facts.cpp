@@ -1,5 +1,6 @@
 #include "engine/results/tables/facts.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/statistics/statistics.hpp"
 #include "engine/core/text/format.hpp"
@@ -24,6 +25,7 @@ Table work_facts(const std::string& device, const DeviceWork& work) {
     }
     list.add_field("Did", fmt::format("{} in {}, done after {}", format_share(work.share),
                                       name_of(work.computes_in), format_seconds(work.finish_s)));
+    list.add_field("Arithmetic", work.emulated ? emulation_account(*work.emulated) : "");
     if (work.threads > 0) {
         list.add_field(work.transfer == Route::none ? "Threads" : "Staging threads",
                        std::to_string(work.threads));
@@ -53,7 +55,7 @@ void add_timing(Table& list, const Run& run, const Point& point, const Timing& t
                             format_seconds(timing.interval_s->high));
     }
     list.add_field("Time", time);
-    list.add_field("Rate", format_rate(run.plan, point.setting.method, timing.gflops));
+    list.add_field("Rate", format_rate(run.plan, method_that_ran(point), timing.gflops));
     list.add_field("Samples", timing.samples > 0 ? std::to_string(timing.samples) : "");
     for (const auto& [label, samples] :
          {std::pair{"Afresh", &point.fresh_samples_s}, {"Beside busy cores", &point.control_samples_s}}) {
@@ -130,8 +132,8 @@ Table device_facts(const DeviceInfo& device) {
 } // namespace
 
 std::vector<Table> point_facts(const Run& run, const Point& point) {
-    Table whole{.title =
-                    joined({"Size " + format_shape(point.setting.shape), format_setting(point.setting)})};
+    Table whole{.title = joined({"Size " + format_shape(point.setting.shape),
+                                 format_setting(point.setting) + emulation_note(point)})};
     if (point.status != PointStatus::ok) {
         whole.add_field("Status", joined({std::string(name_of(point.status)), point.message}, ": "),
                         point.status == PointStatus::imported ? std::nullopt : std::optional(Tone::warning));
@@ -142,6 +144,7 @@ std::vector<Table> point_facts(const Run& run, const Point& point) {
     if (point.timing) {
         add_timing(whole, run, point, *point.timing);
     }
+    whole.add_field("Arithmetic", emulation_account(point));
     whole.add_field("Cold time", point.cold_s ? format_seconds(*point.cold_s) : "");
     whole.add_field("Error", point.error ? format_error(*point.error) + ", relative" : "");
     whole.add_field("Tile", point.tile > 0 ? std::to_string(point.tile) : "");

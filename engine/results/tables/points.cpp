@@ -1,6 +1,7 @@
 #include "engine/results/tables/points.hpp"
 
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
@@ -46,7 +47,7 @@ Cell count_cell(int count) {
 
 Cell setting_cell(const Point& point, const Setting& shown) {
     const double along = shown.chunks > 0 ? shown.chunks / 1e6 : share_of(point).value_or(0);
-    return {.text = format_setting(shown) + analysis::rounding_note(point),
+    return {.text = format_setting(shown) + emulation_note(point) + analysis::rounding_note(point),
             .order = 2 * static_cast<int>(shown.strategy) + along};
 }
 
@@ -70,7 +71,7 @@ Cell samples_cell(const Entry& entry) {
 
 Cell rate_cell(const Entry& entry) {
     const double gflops = entry.point.timing->gflops;
-    const Method method = entry.point.setting.method;
+    const Method method = method_that_ran(entry.point);
     return {.text = format_rate(entry.plan, method, gflops),
             .order = gflops,
             .in_unit = bare_number(gflops) + (is_shortcut(entry.plan, method) ? " equiv." : "")};
@@ -169,7 +170,7 @@ Emphasis emphasis_of(const Entry& entry) {
 }
 
 Row row_for(const Entry& entry, const std::vector<Description>& descriptions) {
-    std::vector<std::string> messages{entry.point.message};
+    std::vector<std::string> messages{entry.point.message, emulation_account(entry.point)};
     std::ranges::transform(entry.point.labels, std::back_inserter(messages), &Warning::message);
     if (const Baseline* baseline = find_baseline(entry.point.setting.strategy)) {
         messages.push_back(

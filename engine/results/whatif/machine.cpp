@@ -1,6 +1,7 @@
 #include "engine/results/whatif/machine.hpp"
 
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
@@ -68,8 +69,9 @@ public:
         std::ranges::sort(anchor.card_seen, {}, &Sighting::fraction);
         std::ranges::sort(anchor.measured, {}, &Prediction::share);
         const Study* study = analysis::study_of(run_, shape);
-        const std::span<const DeviceCost> costs =
-            study != nullptr && study->model ? study->model->devices : std::span<const DeviceCost>();
+        const std::span<const DeviceCost> costs = study != nullptr && study->model && allows_native(run_.plan)
+                                                      ? study->model->devices
+                                                      : std::span<const DeviceCost>();
         anchor.cpu = cpu_cost(anchor, cpu_ < costs.size() ? costs[cpu_] : DeviceCost());
         if (anchor.cpu && machine_.crowding(anchor.cpu->threads) > 1 &&
             (anchor.cpu_seen.empty() || anchor.cpu_seen.back().fraction < 1)) {
@@ -98,7 +100,8 @@ private:
         std::erase_if(points, [&](const Point* point) {
             return !is_usable(*point) || is_baseline(point->setting.strategy) ||
                    point->work.size() != run_.plan.devices.size() ||
-                   (!methods.empty() && point->setting.method != methods.front().id);
+                   (point->setting.method != Method::none && !methods.empty() &&
+                    point->setting.method != methods.front().id);
         });
         const auto is_dynamic = [](const Point* point) {
             return point->setting.strategy == Strategy::dynamic;

@@ -3,6 +3,7 @@
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/sizes.hpp"
@@ -96,7 +97,7 @@ private:
         for (const Point& point : run.points) {
             // A shortcut would rank the algorithm, and not the device.
             if (point.setting.shape == sized.shape && analysis::sole_device(point) == position &&
-                !is_shortcut(run.plan, point.setting.method)) {
+                !is_shortcut(run.plan, point.setting.method) && !asks_for_emulation(point.setting)) {
                 alone.push_back(&point);
             }
         }

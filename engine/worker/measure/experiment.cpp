@@ -109,21 +109,24 @@ private:
         return Sighting{point.timing->median_s, {point.work[0].finish_s, point.work[1].finish_s}};
     }
 
-    /// Searches the first variant, and starts the others from the single devices that it tried and its best
-    /// split. Returns the time for sampling what it has found.
-    double find(const std::vector<Setting>& variants) {
+    /// What the search of the first variant has left for the others.
+    struct Trail {
         std::vector<double> single_shares;
         std::optional<Prediction> best_split;
         double best_s = std::numeric_limits<double>::infinity();
+    };
+
+    Trail search_first(const Setting& variant) {
+        Trail trail;
         const Probe probe = [&](double share) {
-            const std::optional<Sighting> seen = scout(variants.front(), share);
+            const std::optional<Sighting> seen = scout(variant, share);
             const bool splits = share > 0 && share < 1;
             if (!splits) {
-                single_shares.push_back(share);
-            } else if (seen && (!best_split || seen->seconds < best_split->seconds)) {
-                best_split = {share, seen->seconds};
+                trail.single_shares.push_back(share);
+            } else if (seen && (!trail.best_split || seen->seconds < trail.best_split->seconds)) {
+                trail.best_split = {share, seen->seconds};
             }
-            best_s = seen ? std::min(best_s, seen->seconds) : best_s;
+            trail.best_s = seen ? std::min(trail.best_s, seen->seconds) : trail.best_s;
             return seen;
         };
         if (study_.model) {
@@ -133,18 +136,50 @@ private:
             probe(0);
             probe(1);
         }
-        for (const Setting& variant : std::span(variants).subspan(1)) {
-            std::vector<double> shares = single_shares;
-            if (best_split) {
-                shares.push_back(best_split->share);
+        return trail;
+    }
+
+    /// Returns the time for sampling what it has found.
+    double search_later(const Setting& variant, const Trail& trail) {
+        const Plan& plan = context_.plan;
+        const Probe probe = [&](double share) { return scout(variant, share); };
+        std::optional<Model> model;
+        try {
+            model = problem_.model_of(variant.method);
+        } catch (const std::exception&) {
+            // A device lacks the method, and its point will say why. A CPU that was too slow to try stays so.
+            for (const int device : {0, 1}) {
+                if (!is_cpu(plan.devices[device]) || std::ranges::count(trail.single_shares, device) > 0) {
+                    probe(device);
+                }
             }
-            search_again(shares, best_s, problem_.parts(),
-                         [&](double share) { return scout(variant, share); });
+            return sampling::search_budget_s(plan, trail.best_s);
         }
-        if (!study_.model || variants.size() > 1) {
-            return context_.plan.budget_s;
+        if (model) {
+            search_rival(*model, trail.best_s, problem_.parts(), probe);
+            return sampling::search_budget_s(
+                plan,
+                std::min(trail.best_s, analysis::predicted_best(*model).value_or(Prediction{}).seconds));
         }
-        return sampling::search_budget_s(context_.plan, analysis::predicted_best(*study_.model)->seconds);
+        std::vector<double> shares = trail.single_shares;
+        if (trail.best_split) {
+            shares.push_back(trail.best_split->share);
+        }
+        search_again(shares, trail.best_s, problem_.parts(), probe);
+        return plan.budget_s;
+    }
+
+    /// Searches every variant. Returns the time for sampling what it has found.
+    double find(const std::vector<Setting>& variants) {
+        const Plan& plan = context_.plan;
+        const Trail trail = search_first(variants.front());
+        double budget_s =
+            study_.model ? sampling::search_budget_s(plan, analysis::predicted_best(*study_.model)->seconds)
+                         : plan.budget_s;
+        for (const Setting& variant : std::span(variants).subspan(1)) {
+            budget_s += search_later(variant, trail);
+        }
+        return std::min(budget_s, plan.budget_s);
     }
 
     Context& context_;
@@ -161,6 +196,12 @@ void multiply(Context& context, ops::Problem& problem) {
 
     setting.shares =
         shares_per_device(plan.shares.empty() ? Shares{0} : plan.shares.front(), plan.devices.size());
+    // Stored runs may have settled the choice, by ruling a method out.
+    std::vector<Method> methods = plan.methods;
+    std::erase_if(methods, [&](Method method) {
+        return std::ranges::count(context.skip, method, &Setting::method) > 0;
+    });
+    setting.method = methods.size() == 1 ? methods.front() : problem.quickest_method(setting.shares);
     Subject subject(context, problem, setting);
     subject.start(0);
     if (subject.is_alive()) {

@@ -204,6 +204,14 @@ void search(const Model& model, std::int64_t parts, const Probe& probe) {
     Search(model, parts, probe).run();
 }
 
+void search_rival(const Model& model, double best_s, std::int64_t parts, const Probe& probe) {
+    const auto predicted = [&](double share) { return analysis::predict(model, share).value_or(INFINITY); };
+    if (analysis::predicted_best(model).value_or(Prediction{}).seconds < ruled_out_factor * best_s ||
+        !probe(predicted(1) <= predicted(0) ? 1 : 0)) {
+        search(model, parts, probe);
+    }
+}
+
 void search_again(const std::vector<double>& shares, double best_s, std::int64_t parts, const Probe& probe) {
     std::vector<Prediction> seen;
     for (const double share : shares) {

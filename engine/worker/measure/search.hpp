@@ -22,6 +22,10 @@ using Probe = std::function<std::optional<Sighting>(double share)>;
 /// the last probes spread out instead. `parts` is the problem's, so that no two probes are the same split.
 void search(const Model& model, std::int64_t parts, const Probe& probe);
 
+/// For a further method that has a model of its own. It is searched in the same way, unless its model puts it
+/// far behind `best_s`, the best time so far. Then one probe of its stronger device shows how far.
+void search_rival(const Model& model, double best_s, std::int64_t parts, const Probe& probe);
+
 /// For a further method or block size, which has no model: probes the shares that another one's search has
 /// left. If one device alone does best there, and beats that search's `best_s`, the optimum has moved, and
 /// two more probes look for it between that device and the split.

@@ -1,5 +1,6 @@
 #include "engine/worker/measure/subject.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/sampling.hpp"
 #include "engine/core/statistics/statistics.hpp"
@@ -28,6 +29,9 @@ void Subject::start(double earlier_s) {
         point_.cold_s = earlier_s + context_.now_s() - start_s;
         point_.tile = trial_->tile();
         point_.work = first.work;
+        if (const std::optional<Warning> label = native_label(point_)) {
+            point_.labels.push_back(*label);
+        }
         const ops::Check check = problem_.verify();
         point_.error = check.error;
         if (check.fault) {
@@ -136,7 +140,7 @@ void Subject::record(const ops::Execution& execution) {
         work.power_w = point_.work[device].power_w;
         point_.work[device] = work;
     }
-    if (!is_shortcut(context_.plan, point_.setting.method)) {
+    if (!is_shortcut(context_.plan, method_that_ran(point_))) {
         check_against_peak(context_, problem_.flops(), point_);
     }
 }

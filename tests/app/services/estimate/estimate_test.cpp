@@ -58,6 +58,17 @@ private slots:
         QCOMPARE(qRound(estimate(plan, hardware_, known).seconds.low), 1);
     }
 
+    void emulation_is_only_guessed_and_calibrates_nothing() {
+        Plan plan{.sizes = {{1000, 1000, 1000}}, .devices = {"cpu"}, .samples = 8};
+        plan.methods = {Method::emulated};
+        const Estimate cost = estimate(plan, hardware_, {{"cpu", {{.gflops = 2}}}});
+        QVERIFY(!cost.calibrated && cost.seconds.high > 5 * cost.seconds.low);
+        Run emulated = run_;
+        QVERIFY(!costs_of(emulated).empty());
+        emulated.plan.methods = plan.methods;
+        QVERIFY(costs_of(emulated).empty());
+    }
+
     void a_first_guess_of_the_cpu_counts_only_the_threads_that_work() {
         // Its bound is that of 256 hardware threads, of which the job has 4 cores.
         Hardware node{

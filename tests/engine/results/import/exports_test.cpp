@@ -2,9 +2,10 @@
 #include "engine/core/plan/workloads/contraction.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/plan/workloads/small_batch.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/results/formats/export.hpp"
 #include "engine/results/import/import.hpp"
-#include "tests/engine/results/analysis/made_runs.hpp"
+#include "tests/engine/results/analysis/made_emulation.hpp"
 #include "tests/support/suite.hpp"
 
 using namespace splitpoint;
@@ -52,6 +53,34 @@ private slots:
             QVERIFY2(back.points.at(0).setting == setting, kind.name.c_str());
             QCOMPARE(flops_of(back.plan, setting.shape), flops_of(run.plan, setting.shape));
         }
+    }
+
+    void every_export_says_what_ran_and_brings_back_what_was_asked() {
+        Run run = run_with_both_methods(1e-8);
+        add_method(run, 64, Method::emulated, {3, 2, 1}, {0.7, 0.1, 9});
+        add_method(run, 128, Method::emulated, {3, 2}, {0, 1, 0});
+        add_method(run, 128, Method::native, {3, 2});
+        add_point(run, {.shape = cube_of(128), .strategy = Strategy::cublas_emulated, .shares = {0, 1}},
+                  samples_around(1));
+        const QStringList lines = text_of(formats::points_csv(run)).split('\n');
+        QStringList methods;
+        for (const QString& line : lines.mid(1, std::ssize(run.points))) {
+            // The list of devices holds a comma.
+            methods << line.split(',')[lines[0].split(',').indexOf("method") + 1];
+        }
+        QCOMPARE(methods.join(' '), "emulated emulated emulated emulated native native native emulated");
+        for (const auto write : {formats::points_csv, formats::samples_csv, formats::run_json}) {
+            const Run back = reread(write(run));
+            QVERIFY(back.plan.methods == run.plan.methods && back.plan.options == run.plan.options);
+            for (std::size_t index = 0; index < run.points.size(); ++index) {
+                const Point& point = back.points.at(index);
+                QVERIFY(point.setting == run.points[index].setting);
+                QVERIFY(emulated_in(point) == emulated_in(run.points[index]));
+                QCOMPARE(method_that_ran(point), method_that_ran(run.points[index]));
+            }
+        }
+        QVERIFY(problem_of(lines.join('\n').replace("0.7:0.1:9", "0.7:9")).contains("'0.7:9' is neither"));
+        QVERIFY(problem_of(lines.join('\n').replace("0.7:0.1:9", "0.7:0.7:9")).contains("out of range"));
     }
 
     void raw_samples_stay_untrusted_and_resident() {

@@ -160,6 +160,32 @@ private slots:
         QCOMPARE(shares[Method::eigen], std::set{0.0});
     }
 
+    void emulation_is_searched_for_a_best_share_of_its_own() {
+        SimulatedRun world = pair_of(0.1, 0.3, 1, 1);
+        world.plan.methods = {Method::emulated, Method::native};
+        world.emulation_gains = {1, 12};
+        const analysis::Verdict verdict = analysis::verdicts_of(world.run()).at(0);
+        QCOMPARE(verdict.best->setting.method, Method::emulated);
+        QVERIFY(std::abs(*verdict.best->share - 0.8) < 0.015);
+        QVERIFY2(verdict.sentence.ends_with("x faster than native arithmetic"), verdict.sentence.c_str());
+    }
+
+    void hopeless_or_missing_emulation_costs_one_point() {
+        for (const double gain : {0.05, 0.0}) {
+            SimulatedRun world = pair_of(3, 0.1, 1, 1);
+            world.plan.methods = {Method::native, Method::emulated};
+            world.emulation_gains = {0.05, gain};
+            const Run run = world.run();
+            QCOMPARE(std::ranges::count(run.points, Method::emulated,
+                                        [](const Point& point) { return point.setting.method; }),
+                     1);
+            QCOMPARE(run.points.back().status, gain > 0 ? PointStatus::ok : PointStatus::skipped);
+            const analysis::Verdict verdict = analysis::verdicts_of(run).at(0);
+            QCOMPARE(verdict.best->setting.method, Method::native);
+            QCOMPARE(verdict.detail.ends_with("skipped: it has no int8 units."), gain == 0);
+        }
+    }
+
     void a_device_that_always_fails_leaves_the_other_as_the_answer() {
         SimulatedRun world = pair_of(3, 0.1, 1, 1);
         world.finish_s = [](double share) {

@@ -20,12 +20,16 @@ public:
 
     std::unique_ptr<ops::Trial> prepare(const Setting& setting) override {
         struct SimulatedTrial final : ops::Trial {
-            SimulatedTrial(SimulatedProblem& owner, double second) : problem(owner), share(second) {}
-            ops::Execution execute(ops::Purpose purpose) override { return problem.execute(share, purpose); }
+            SimulatedTrial(SimulatedProblem& owner, const Setting& asked)
+                : problem(owner), share(asked.shares[1]), method(asked.method) {}
+            ops::Execution execute(ops::Purpose purpose) override {
+                return problem.execute(share, method, purpose);
+            }
             SimulatedProblem& problem;
             double share;
+            Method method;
         };
-        return std::make_unique<SimulatedTrial>(*this, setting.shares[1]);
+        return std::make_unique<SimulatedTrial>(*this, setting);
     }
 
     ops::Check verify() override {
@@ -40,18 +44,43 @@ public:
         return model;
     }
 
+    std::optional<Model> model_of(Method method) override {
+        if (method != Method::emulated) {
+            return std::nullopt;
+        }
+        Model emulating = model();
+        for (Prediction& each : emulating.curve) {
+            each.seconds = std::ranges::max(finish_s(each.share, method));
+        }
+        return emulating;
+    }
+
 private:
-    ops::Execution execute(double share, ops::Purpose purpose) {
+    std::array<double, 2> finish_s(double share, Method method) const {
+        std::array<double, 2> seconds = world_.finish_s(share);
+        for (const int device : {0, 1}) {
+            if (method == Method::emulated && seconds[device] > 0) {
+                const double gain = world_.emulation_gains[device];
+                seconds[device] /= gain > 0 ? gain : throw Unsuitable("it has no int8 units");
+            }
+        }
+        return seconds;
+    }
+
+    ops::Execution execute(double share, Method method, ops::Purpose purpose) {
         using ops::Purpose;
         latest_share_ = share;
         const double factor =
             (1 + world_.drift_per_s * world_.now_s) * std::exp(world_.noise * normal_(generator_));
-        auto [first_s, second_s] = world_.finish_s(share);
+        auto [first_s, second_s] = finish_s(share, method);
         second_s /= share < 1 || world_.busy_threads > 0 ? world_.busy_gain : 1;
         ops::Execution execution{
             .seconds = factor * std::max(first_s, second_s),
             .work = {{.share = 1 - share, .finish_s = factor * first_s, .threads = share < 1 ? 3 : 0},
                      {share, factor * second_s}}};
+        for (DeviceWork& work : execution.work) {
+            work.emulated = method == Method::emulated ? std::optional(Emulated{1, 0, 15}) : std::nullopt;
+        }
         execution.seconds += purpose == Purpose::check   ? world_.first_time_s
                              : purpose == Purpose::trace ? world_.tracing_s
                                                          : 0;

@@ -19,6 +19,8 @@ struct SimulatedRun {
     std::function<double(double share)> predicted_s = [](double share) {
         return std::max(0.3 * (1 - share), 0.1 * share);
     };
+    /// Each device's rate when it emulates, over its native one. 0 if it cannot.
+    std::array<double, 2> emulation_gains{1, 1};
     double noise = 0;        ///< Relative.
     double drift_per_s = 0;  ///< Relative.
     double first_time_s = 0; ///< Added to a point's first execution.
