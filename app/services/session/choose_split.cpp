@@ -1,6 +1,7 @@
 #include "app/services/session/choose_split.hpp"
 
 #include "app/services/session/precedent.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/devices.hpp"
 
@@ -13,6 +14,7 @@ namespace splitpoint {
 namespace {
 
 constexpr double farthest_factor = 4;
+constexpr double farthest_method_factor = 1.5;
 /// With nothing measured, a smaller product is not worth opening a GPU for.
 constexpr Shape least_for_gpu{1024, 1024, 1024};
 
@@ -47,13 +49,27 @@ void divide(Plan& plan, const std::vector<std::string>& devices, const std::vect
     }
 }
 
-void adopt(const Precedent& precedent, MultiplyOutcome& product) {
+/// Absent unless both methods were timed at the precedent's size.
+std::optional<Method> slower_method(const Precedent& precedent) {
+    const bool emulates = asks_for_emulation(precedent.best.setting);
+    const bool had_rival = std::ranges::any_of(precedent.run.points, [&](const Point& point) {
+        return point.setting.shape == precedent.verdict.shape && is_usable(point) &&
+               point.setting.method == (emulates ? Method::native : Method::emulated);
+    });
+    return had_rival ? std::optional(emulates ? Method::native : Method::emulated) : std::nullopt;
+}
+
+void adopt(const Precedent& precedent, const Shape& shape, MultiplyOutcome& product) {
     const Run& run = precedent.run;
     Plan& plan = product.plan;
     divide(plan, run.plan.devices, shares_done(precedent.best));
     plan.threads = run.plan.threads;
     plan.launch_orders = {precedent.best.setting.order};
     product.split_from = run.id;
+    // Which method wins depends on the size, so a distant one leaves the choice to the worker.
+    product.ruled_out = factor_between(precedent.verdict.shape, shape) <= farthest_method_factor
+                            ? slower_method(precedent)
+                            : std::nullopt;
     product.split_reason = fmt::format("Used the stored best split of run {} at size {}: {}.", run.id,
                                        format_shape(precedent.verdict.shape), division_text(plan));
 }
@@ -95,7 +111,7 @@ void choose_split(const db::Store& store, const Hardware& hardware, const Shape&
             (choice.distance == chosen->distance && size == chosen->size &&
              choice.seconds < chosen->seconds)) {
             chosen = choice;
-            adopt(precedent, product);
+            adopt(precedent, shape, product);
         }
         return true;
     };

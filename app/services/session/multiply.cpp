@@ -4,6 +4,7 @@
 #include "app/services/session/conversation.hpp"
 #include "engine/core/matrices/matrix_file.hpp"
 #include "engine/core/matrices/product_shape.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/validate.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/devices.hpp"
@@ -27,6 +28,23 @@ void take_result(MultiplyOutcome& product, const Event& event) {
 
 } // namespace
 
+std::string method_sentence(const MultiplyOutcome& product) {
+    if (!product.point || !allows_emulation(product.plan)) {
+        return "";
+    }
+    const Point& point = *product.point;
+    std::string why;
+    if (allows_native(product.plan)) {
+        why = product.ruled_out ? ", which that run found faster"
+                                : ", as timing the devices showed no other method to be faster";
+    }
+    if (point.setting.method != Method::emulated) {
+        return fmt::format("Chose native arithmetic{}.", why);
+    }
+    return fmt::format("{} emulation{}{}. What ran: {}.", why.empty() ? "Asked for" : "Chose",
+                       accuracy_phrase(accuracy_of(product.plan)), why, emulation_account(point));
+}
+
 MultiplyOutcome multiply_files(db::Store& store, Plan plan, const SessionOptions& options) {
     plan.goal = Goal::multiply;
     validate(plan);
@@ -44,7 +62,11 @@ MultiplyOutcome multiply_files(db::Store& store, Plan plan, const SessionOptions
         return product;
     }
 
-    Conversation conversation({.plan = product.plan}, options);
+    Request request{.plan = product.plan};
+    if (product.ruled_out) {
+        request.skip = {{.shape = shape, .method = *product.ruled_out}};
+    }
+    Conversation conversation(request, options);
     const auto started = conversation.started();
     if (!started) {
         return product;

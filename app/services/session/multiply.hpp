@@ -12,7 +12,12 @@ struct MultiplyOutcome {
     std::vector<Warning> warnings;
     std::optional<RunId> split_from; ///< The stored run whose best split was used.
     std::string split_reason;        ///< A sentence that says which split was used, and why.
+    /// Of two methods that the plan allows, the one that a stored run found slower.
+    std::optional<Method> ruled_out;
 };
+
+/// A sentence that says which method ran. Empty unless the plan allows emulation.
+std::string method_sentence(const MultiplyOutcome& product);
 
 /// Multiplies the plan's a_file by its b_file into its output_file; nothing is stored. Unless the plan has a
 /// share, it takes the best split of the nearest size among the trusted runs on this hardware. Throws

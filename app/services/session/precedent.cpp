@@ -3,6 +3,7 @@
 #include "app/services/session/examples.hpp"
 #include "app/services/session/remainder.hpp"
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/types/devices.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/differences.hpp"
@@ -38,6 +39,22 @@ std::vector<Shape> unfinished_sizes(const Run& run) {
     return run.status == RunStatus::done ? std::vector<Shape>() : remainder_of(run).sizes;
 }
 
+/// Leaves only what a product that is `asked` for could repeat. So no emulated time speaks for one that may
+/// not emulate, or only at another accuracy.
+Run within_reach(Run run, const Plan& asked) {
+    // Where a run allows both methods, its emulated points may be partly native.
+    const bool emulated = allows_emulation(asked) && accuracy_of(asked) == accuracy_of(run.plan) &&
+                          (allows_native(asked) || !allows_native(run.plan));
+    const bool native = allows_native(asked);
+    std::erase_if(run.points, [&](const Point& point) {
+        return asks_for_emulation(point.setting) ? !emulated : !native;
+    });
+    if (allows_native(run.plan) ? !native : !emulated) {
+        run.studies.clear(); // Their models are of that method.
+    }
+    return run;
+}
+
 } // namespace
 
 std::vector<db::RunSummary> candidate_runs(const db::Store& store, const Hardware& hardware,
@@ -60,7 +77,10 @@ std::vector<db::RunSummary> candidate_runs(const db::Store& store, const Hardwar
         return is_example(run.uid) || other_devices || run.devices.size() < 2 || !run.top_gflops ||
                run.memory == MemoryMode::resident || run.status == RunStatus::running;
     });
-    std::ranges::stable_sort(runs, {}, [&](const db::RunSummary& run) { return run.memory != asked.memory; });
+    std::ranges::stable_sort(runs, {}, [&](const db::RunSummary& run) {
+        return std::pair(run.memory != asked.memory,
+                         allows_emulation(asked) && run.emulation != accuracy_of(asked));
+    });
     return runs;
 }
 
@@ -95,8 +115,9 @@ void offer_precedents(const db::Store& store, const std::vector<db::RunSummary>&
         return wants(shape) && !taken.contains({summary.devices, shape});
     };
     // Returns whether a disturbed size was passed over.
-    const auto offer = [&](const db::RunSummary& summary, const Run& run, Standing standing) {
-        const std::vector<Shape> unfinished = unfinished_sizes(run);
+    const auto offer = [&](const db::RunSummary& summary, Run whole, Standing standing) {
+        const std::vector<Shape> unfinished = unfinished_sizes(whole);
+        const Run run = within_reach(std::move(whole), asked);
         bool passed_over = false;
         for (const Shape& shape : summary.sizes) {
             if (!is_open(summary, shape) || std::ranges::count(unfinished, shape) > 0 ||
@@ -122,13 +143,13 @@ void offer_precedents(const db::Store& store, const std::vector<db::RunSummary>&
         if (std::ranges::none_of(summary.sizes, std::bind_front(is_open, std::cref(summary)))) {
             continue;
         }
-        const Run run = store.load(summary.id, db::Timelines::skip);
+        Run run = store.load(summary.id, db::Timelines::skip);
         if (flaw_of(run, hardware, asked)) {
             continue;
         }
         if (run.plan.device_memory_bytes != 0 && run.plan.device_memory_bytes != asked.device_memory_bytes) {
             later.emplace(Standing::held_back, &summary);
-        } else if (offer(summary, run, Standing::sound)) {
+        } else if (offer(summary, std::move(run), Standing::sound)) {
             later.emplace(Standing::disturbed, &summary);
         }
     }

@@ -6,21 +6,23 @@
 #include <functional>
 
 /// The one rule for which stored split applies to a user's product, in `multiply` and in `exec`. A plan,
-/// `asked`, gives the workload, precision, memory and cap, and the devices and threads if it names any.
+/// `asked`, gives the workload, precision, memory, cap, methods and accuracy, and the devices and threads if
+/// it names any.
 namespace splitpoint {
 
 /// The best point of a size that a run has measured to the end, and against some rival.
 struct Precedent {
     const db::RunSummary& summary;
-    const Run& run;
+    const Run& run; ///< Without the points of methods that were not asked for.
     const analysis::Verdict& verdict;
     const Point& best;
     bool is_held_back = false; ///< By a cap on the devices' memory that the product does not have.
 };
 
 /// The trusted runs that may be of this hardware, which only `flaw_of` can settle, in the order in which they
-/// are believed: those in the memory asked for first, then the host's own, then the latest. Another host
-/// will do if its devices have the same names, as a cluster gives a different node each time.
+/// are believed: those in the memory asked for first, then those with the emulation asked for, then the
+/// host's own, then the latest. Another host will do if its devices have the same names, as a cluster gives a
+/// different node each time.
 std::vector<db::RunSummary> candidate_runs(const db::Store& store, const Hardware& hardware,
                                            const Plan& asked);
 
