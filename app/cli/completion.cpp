@@ -39,11 +39,15 @@ std::string choices_for(const std::string& parameter) {
         std::vector<std::string> workloads;
         std::ranges::transform(workload_kinds(), std::back_inserter(workloads),
                                [](const WorkloadKind& kind) { return std::string(kind.name); });
-        return std::map<std::string, std::string>{
-            {"--workload", joined(workloads, " ")},           {"--precision", choices_of<Precision>()},
-            {"--strategy", choices_of<Strategy>()},           {"--memory", choices_of<MemoryMode>()},
-            {"--preset", joined(preset_ids(), " ")},          {"RUN", "last baseline"},
-            {"ACTION", "list start move remove retry clear"}, {"SHELL", "bash zsh fish"}};
+        return std::map<std::string, std::string>{{"--workload", joined(workloads, " ")},
+                                                  {"--precision", choices_of<Precision>()},
+                                                  {"--strategy", choices_of<Strategy>()},
+                                                  {"--memory", choices_of<MemoryMode>()},
+                                                  {"--preset", joined(preset_ids(), " ")},
+                                                  {"RUN", "last baseline"},
+                                                  {"ACTION", "list start move remove retry clear"},
+                                                  {"SHELL", "bash zsh fish"},
+                                                  {"--methods", choices_of<Method>()}};
     }();
     const auto found = known.find(parameter);
     return found == known.end() ? "" : found->second;

@@ -38,7 +38,8 @@ Json summary_json(const db::RunSummary& run) {
             {"point_count", run.points},
             {"bad_point_count", run.bad_points},
             {"top_gflops", nullable(run.top_gflops)},
-            {"top_is_equivalent", is_shortcut({.workload = run.workload}, run.top_method)}};
+            {"top_is_equivalent", is_shortcut({.workload = run.workload}, run.top_method)},
+            {"emulation_accuracy", nullable(run.emulation)}};
 }
 
 Json change_json(const Shape& shape, const Timing& before, const Timing& after, const analysis::Ratio& ratio,
@@ -146,6 +147,9 @@ std::string product_document(const MultiplyOutcome& product) {
     if (product.point) {
         json["point"] = json_of(*product.point);
         json["point"].erase("timeline");
+    }
+    if (const std::string reason = method_sentence(product); !reason.empty()) {
+        json["method_reason"] = reason;
     }
     return printed(json);
 }

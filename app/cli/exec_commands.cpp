@@ -1,5 +1,6 @@
 #include "app/cli/arguments.hpp"
 #include "app/cli/manual.hpp"
+#include "app/cli/plan_from.hpp"
 #include "app/cli/watch.hpp"
 #include "app/services/exec/derive.hpp"
 #include "app/services/exec/shared_board.hpp"
@@ -23,13 +24,26 @@
 namespace splitpoint::cli {
 namespace {
 
+const Parameter methods_parameter{
+    "--methods", "LIST", "native,emulated lets accelerators emulate f64 where runs found that faster"};
+const Parameter accuracy_parameter{"--accuracy", "X",
+                                   "Of emulation, from 1e-15 to 1e-2; as native if not given"};
+
 /// Throws NoPolicy. The command that it then advises is for the same devices and machine.
 exec::Policy stored_policy(Call& call, const Hardware& hardware, const std::vector<std::string>& devices) {
+    const std::optional<double> emulation = emulation_asked(call);
     try {
-        return exec::derive_policy(call.store(), hardware, devices);
+        exec::Policy policy = exec::derive_policy(call.store(), hardware, devices, emulation);
+        if (emulation && !exec::emulates(policy) && !call.has("--quiet")) {
+            tell(fmt::format("splitpoint: nothing is emulated, as no stored run shows that it pays; measure "
+                             "with `splitpoint-cli find --memory pageable --sizes 4096,8192{}`",
+                             exec::emulation_flags(emulation)));
+        }
+        return policy;
     } catch (const exec::NoRuns& lack) {
         throw exec::NoRuns(lack.left_out(),
                            (devices.empty() ? "" : " --devices " + shell_word(joined(devices, ","))) +
+                               exec::emulation_flags(emulation) +
                                remote_flags({call.text("--via"), call.text("--remote-dir")}));
     }
 }
@@ -52,8 +66,8 @@ exec::Policy policy_for_program(Call& call) {
     if (call.has("--force")) {
         const Shares shares = call.has("--share") ? parse_shares(call.text("--share")) : Shares{1};
         const Hardware hardware = detect_hardware();
-        exec::Policy policy =
-            exec::forced_policy(devices.empty() ? hardware.default_devices : devices, shares);
+        exec::Policy policy = exec::forced_policy(devices.empty() ? hardware.default_devices : devices,
+                                                  shares, emulation_asked(call));
         if (const auto misfit = exec::misfit_of(policy, hardware)) {
             throw InputError(*misfit);
         }
@@ -95,6 +109,8 @@ void instruct(offload::Board& board, Call& call) {
 Answer exec_command(Call& call) {
     call.forbid_together("--policy", "--force");
     call.forbid_together("--policy", "--devices");
+    call.forbid_together("--policy", "--methods");
+    emulation_asked(call); // So that bad values are refused whatever becomes of the policy.
     if (call.has("--share") && !call.has("--force")) {
         throw InputError("--share belongs to --force; otherwise the policy has the shares");
     }
@@ -152,7 +168,9 @@ std::vector<Parameter> policy_parameters() {
     parameters.insert(
         parameters.begin(),
         {{"-o,--output", "FILE", "Write it as JSON, for exec --policy; - for standard output"},
-         {"--devices", "LIST", "Go by runs on these devices; else on those that were the fastest"}});
+         {"--devices", "LIST", "Go by runs on these devices; else on those that were the fastest"},
+         methods_parameter,
+         accuracy_parameter});
     return parameters;
 }
 
@@ -173,6 +191,8 @@ std::vector<Command> exec_commands() {
          {{"PROGRAM", "", "The program and its arguments, after --", Parameter::Count::rest},
           {"--policy", "FILE", "From `policy -o FILE`; else it is made from the trusted stored runs"},
           {"--devices", "LIST", "Go by runs on these devices, such as cpu,cuda:1; with --force, use them"},
+          methods_parameter,
+          accuracy_parameter,
           {"--device-memory", "BYTES", "The most to take of each accelerator's memory, such as 4GiB"},
           {"--write-sizes", "FILE", "List the sizes of the program's products, for --sizes @FILE"},
           {"--force", "", "Send every call through the engine, however small, to test a program"},

@@ -240,6 +240,7 @@ std::vector<Command> measuring_commands() {
          fresh,
          {"run --sizes 1024,2048 --devices cpu,cuda:0 --steps 16",
           "run --sizes 4096 --shares 1 --strategy static,plain,cublasxt",
+          "run --sizes 8192 --shares 1 --methods native,emulated --strategy static,cublas-emulated",
           "run --sizes 8192 --strategy dynamic --chunks 16,64 --memory pageable",
           "run --sizes 2048 --devices cpu,cuda:0,cuda:1 --shares 0:0.5:0.5,0.1:0.6:0.3",
           "run --sizes 4096 --precision f32,f64 --memory pinned,pageable --threads 1:16",
@@ -249,6 +250,7 @@ std::vector<Command> measuring_commands() {
          "Search for the best share between two devices",
          fresh,
          {"find --sizes 4096", "find --sizes 4096 --devices cpu,cuda:0/2,8,32",
+          "find --sizes 4096,8192,16384 --methods native,emulated",
           "find --sizes @shapes.txt --precision f32"},
          find_command},
         {"refine",
@@ -280,6 +282,7 @@ std::vector<Command> measuring_commands() {
                  {"-o,--output", "FILE", "The result, as .npy or .mtx", Count::required}},
                 multiply_parameters()),
          {"multiply a.npy b.npy -o c.npy", "multiply data.mat:A data.mat:B -o c.npy",
+          "multiply a.npy b.npy -o c.npy --methods native,emulated --accuracy 1e-8",
           "multiply a.mtx b.mtx -o c.mtx --devices cpu,cuda:0 --shares 90%"},
          multiply_command},
     };

@@ -3,8 +3,11 @@
 #include "app/cli/watch.hpp"
 #include "engine/core/grid/grid_text.hpp"
 #include "engine/core/grid/lists.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/options.hpp"
 #include "engine/core/plan/parse.hpp"
+#include "engine/core/plan/validate.hpp"
+#include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/presets/presets.hpp"
 #include "engine/core/text/format.hpp"
@@ -75,6 +78,9 @@ Grid grid_with_flags(Grid grid, const Call& call) {
     if (!call.has("--shares") && std::ranges::count(plan.strategies, Strategy::static_split) == 0) {
         plan.shares.clear();
     }
+    if (call.has("--methods") && !call.has("--accuracy") && !allows_emulation(plan)) {
+        kinds::accuracy.set(plan, kinds::accuracy.usual);
+    }
     if (call.has("--chunks") && std::ranges::count(plan.strategies, Strategy::dynamic) == 0) {
         tell("Note: --chunks has no effect without --strategy dynamic");
     }
@@ -86,6 +92,17 @@ Grid grid_with_flags(Grid grid, const Call& call) {
 
 Plan with_flags(Plan plan, const Call& call) {
     return only_plan(grid_with_flags({std::move(plan)}, call), "this command");
+}
+
+std::optional<double> emulation_asked(const Call& call) {
+    Plan plan{.sizes = {{1, 1, 1}}};
+    for (const char* key : {"methods", "accuracy"}) {
+        if (const PlanOption& option = plan_option(key); call.has(option.flag())) {
+            option.set(plan, call.text(option.flag()), {});
+        }
+    }
+    validate(plan);
+    return allows_emulation(plan) ? std::optional(accuracy_of(plan)) : std::nullopt;
 }
 
 std::vector<Parameter> starting_parameters() {

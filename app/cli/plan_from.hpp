@@ -28,4 +28,7 @@ Grid completed_grid(Grid grid, const Call& call);
 
 std::vector<Parameter> before(std::vector<Parameter> first, const std::vector<Parameter>& rest);
 
+/// For a command that takes --methods and --accuracy but makes no plan: the accuracy, if it may emulate.
+std::optional<double> emulation_asked(const Call& call);
+
 } // namespace splitpoint::cli

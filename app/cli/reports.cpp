@@ -2,6 +2,7 @@
 
 #include "app/services/session/remote.hpp"
 #include "engine/core/plan/command_line.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
@@ -191,6 +192,7 @@ std::string list_report(const std::vector<db::RunSummary>& runs) {
                    joined({run.baseline ? "baseline" : "", run.annotation.untrusted ? "untrusted" : "",
                            run.source.empty() ? "" : "imported",
                            run.memory == MemoryMode::pinned ? "" : std::string(name_of(run.memory)),
+                           run.emulation ? "emulation" + accuracy_phrase(*run.emulation) : "",
                            run.bad_points > 0 ? fmt::format("{} wrong or failed", run.bad_points) : ""})});
     }
     return terminal_text(table);

@@ -11,6 +11,7 @@
 #include "engine/results/analysis/bottleneck.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/differences.hpp"
+#include "engine/results/analysis/emulation_gain.hpp"
 #include "engine/results/analysis/prediction.hpp"
 #include "engine/results/analysis/reuse.hpp"
 #include "engine/results/analysis/tradeoff.hpp"
@@ -105,8 +106,8 @@ std::string measured_findings(const Run& run, const std::vector<analysis::Verdic
 
 std::string verdicts_text(const Run& run, const std::vector<analysis::Verdict>& verdicts) {
     std::string across;
-    if (const auto crossover = analysis::crossover_of(run)) {
-        across += with_full_stop(crossover->sentence) + "\n";
+    for (const auto& crossover : {analysis::crossover_of(run), analysis::emulation_crossover(run)}) {
+        across += crossover ? with_full_stop(crossover->sentence) + "\n" : "";
     }
     if (std::ranges::any_of(verdicts, &analysis::Verdict::needs_samples) && !why_not_extendable(run)) {
         across += fmt::format("To take more samples: splitpoint-cli refine {} --settle\n", run.id);
@@ -195,17 +196,20 @@ std::string work_table(const Plan& plan, const Point& point) {
             table.add({id, format_share(0)});
             continue;
         }
+        const double emulated = work.emulated.value_or(Emulated{}).fraction;
         const double moved =
             static_cast<double>(work.uploaded_bytes) + static_cast<double>(work.downloaded_bytes);
-        table.add(
-            {id, format_share(work.share), format_seconds(work.finish_s),
-             std::string(name_of(work.computes_in)), work.threads > 0 ? std::to_string(work.threads) : "",
-             joined({std::string(name_of(work.transfer)), work.out_of_core ? "out of core" : ""}),
-             bytes(work.uploaded_bytes), bytes(work.downloaded_bytes),
-             work.minimum_bytes > 0 ? fmt::format("{:.2f}x", moved / static_cast<double>(work.minimum_bytes))
-                                    : "",
-             bytes(work.memory_bytes), figure(work.clock_mhz, "MHz"), figure(work.power_w, "W"),
-             figure(work.energy_j, "J")});
+        table.add({id, format_share(work.share), format_seconds(work.finish_s),
+                   joined({std::string(name_of(work.computes_in)),
+                           emulated > 0 ? format_share(emulated) + " emulated" : ""}),
+                   work.threads > 0 ? std::to_string(work.threads) : "",
+                   joined({std::string(name_of(work.transfer)), work.out_of_core ? "out of core" : ""}),
+                   bytes(work.uploaded_bytes), bytes(work.downloaded_bytes),
+                   work.minimum_bytes > 0
+                       ? fmt::format("{:.2f}x", moved / static_cast<double>(work.minimum_bytes))
+                       : "",
+                   bytes(work.memory_bytes), figure(work.clock_mhz, "MHz"), figure(work.power_w, "W"),
+                   figure(work.energy_j, "J")});
     }
     return terminal_text(table, "  ");
 }
@@ -262,7 +266,8 @@ std::string product_report(const MultiplyOutcome& product) {
         fmt::format("Wrote the {} x {} product to {} ({}).", point.setting.shape.m, point.setting.shape.n,
                     product.plan.output_file, joined({std::string(name_of(product.plan.precision)), facts}));
     return joined(
-        {printable(written) + "\n" + printable(product.split_reason) + "\n", warnings_text(product.warnings)},
+        {joined({printable(written), printable(product.split_reason), method_sentence(product)}, "\n") + "\n",
+         warnings_text(product.warnings)},
         "\n");
 }
 

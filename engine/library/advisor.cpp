@@ -26,14 +26,14 @@ void check_device(execute::Unit& unit, const gemm::Product& product, gemm::Opera
     const gemm::Verifier verifier(product.call, product.host, gemm::Data::random, 1, unit.machine.helpers());
     launch_alone(unit, *accelerator_part(unit, product, assignment, schedule::Region{product.result()}),
                  execute::Purpose::check);
-    if (const auto fault = verifier.check().fault) {
+    if (const auto fault = verifier.check(product.emulation.value_or(gemm::Emulation{}).accuracy).fault) {
         throw kernels::DeviceError(fmt::format("{} computes wrongly: {}", unit.info.id, *fault));
     }
 }
 
 /// A corner, by the schedule that such a product would get.
-void check_pipeline(execute::Unit& unit, gemm::Operands& operands, const gemm::Calibration& costs) {
-    gemm::Product corner{operands.product(), operands.host()};
+void check_pipeline(execute::Unit& unit, gemm::Product corner, gemm::Operands& operands,
+                    const gemm::Calibration& costs) {
     corner.call.m = corner.call.n = corner.call.k = std::min(corner.call.m, checked_side);
     check_device(unit, corner, operands,
                  gemm::AcceleratorProfile(unit, corner, costs)
@@ -67,17 +67,19 @@ void check_large_kernel(execute::Unit& unit, Precision precision) {
 
 } // namespace
 
-Advisor::Scale Advisor::scale_of(const execute::Unit& unit, const kernels::Gemm& call) {
-    const double flops = schedule::flops_of(call);
+Advisor::Scale Advisor::scale_of(const execute::Unit& unit, const gemm::Product& product) {
+    const double flops = schedule::flops_of(product.call);
     std::int64_t side = least_trial_side;
     while (side < most_trial_side && gemm_flops({4 * side, 4 * side, 4 * side}) <= flops) {
         side *= 4;
     }
-    return {unit.index, call.precision, side};
+    return {unit.index, product.call.precision, side,
+            product.emulation ? std::optional(product.emulation->accuracy) : std::nullopt};
 }
 
-void Advisor::prepare(execute::Unit& unit, const kernels::Gemm& call) {
-    if (const Scale scale = scale_of(unit, call); !costs_.contains(scale)) {
+void Advisor::prepare(execute::Unit& unit, const gemm::Product& product) {
+    const kernels::Gemm& call = product.call;
+    if (const Scale scale = scale_of(unit, product); !costs_.contains(scale)) {
         calibrate(unit, scale);
     }
     if (const std::pair key{unit.index, call.precision};
@@ -89,15 +91,18 @@ void Advisor::prepare(execute::Unit& unit, const kernels::Gemm& call) {
 }
 
 void Advisor::calibrate(execute::Unit& unit, const Scale& scale) {
-    const auto [device, precision, side] = scale;
+    const auto [device, precision, side, accuracy] = scale;
     unit.require(precision);
     const KeptSignalHandlers handlers;
     gemm::Operands operands({.precision = precision, .memory = MemoryMode::pageable}, {side, side, side},
                             unit.machine);
-    gemm::Calibration costs = gemm::calibrate(unit, {operands.product(), operands.host()});
+    // With no native part, so that it is emulation which is checked.
+    const gemm::Product trial{operands.product(), operands.host(),
+                              accuracy ? std::optional(gemm::Emulation{*accuracy}) : std::nullopt};
+    gemm::Calibration costs = gemm::calibrate(unit, trial);
     // The program's operands may overlap or be read-only, and then cannot be registered.
     costs.routes.erase(Route::registered);
-    check_pipeline(unit, operands, costs);
+    check_pipeline(unit, trial, operands, costs);
     costs_.emplace(scale, std::move(costs));
 }
 
@@ -105,9 +110,8 @@ gemm::Assignment Advisor::assign(execute::Unit& unit, const gemm::Product& produ
                                  const schedule::Region& region) {
     const kernels::Gemm& call = product.call;
     const auto& [rows, columns] = region.outer;
-    const Piece piece{unit.index,
-                      static_cast<std::int64_t>(call.precision),
-                      call.m,
+    const Scale scale = scale_of(unit, product);
+    const Piece piece{call.m,
                       call.n,
                       call.k,
                       call.transpose_a,
@@ -118,14 +122,15 @@ gemm::Assignment Advisor::assign(execute::Unit& unit, const gemm::Product& produ
                       columns.end,
                       region.corner.rows.size(),
                       region.corner.columns.size()};
-    if (const auto known = assignments_.find(piece); known != assignments_.end()) {
+    if (const auto known = assignments_.find({scale, piece}); known != assignments_.end()) {
         return known->second;
     }
     if (assignments_.size() == most_assignments) {
         assignments_.clear();
     }
-    const gemm::AcceleratorProfile profile(unit, product, costs_.at(scale_of(unit, call)));
-    return assignments_.emplace(piece, profile.assign(region, unit.station->most_stagers())).first->second;
+    const gemm::AcceleratorProfile profile(unit, product, costs_.at(scale));
+    return assignments_.emplace(std::pair(scale, piece), profile.assign(region, unit.station->most_stagers()))
+        .first->second;
 }
 
 } // namespace splitpoint::offload

@@ -1,6 +1,7 @@
 #include "engine/library/offloader.hpp"
 
 #include "engine/core/text/format.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/library/guest.hpp"
 #include "engine/ops/gemm/planner/partition.hpp"
 #include "engine/runtime/detect/detect.hpp"
@@ -58,7 +59,7 @@ Outcome Offloader::multiply(const BoardRule& rule, const Call& call) {
         }
         for (std::size_t device = 0; device < machine_->size(); ++device) {
             if (device != cpu_ && rule.shares[device] > 0) {
-                advisor_.prepare((*machine_)[device], product);
+                prepare((*machine_)[device], rule, product);
             }
         }
         const double asked_s = std::exchange(start_s, execute::now_s());
@@ -112,6 +113,29 @@ void Offloader::open_devices() {
                                                             orders.device_memory_bytes});
 }
 
+ops::gemm::Product Offloader::product_for(const execute::Unit& unit, const BoardRule& rule,
+                                          const kernels::Gemm& call,
+                                          const kernels::HostOperands& host) const {
+    if (!rule.emulates || unit.processor || native_only_.contains(unit.index)) {
+        return {call, host};
+    }
+    return {call, host, ops::gemm::Emulation{rule.accuracy, !board_.orders.fixed_shares}};
+}
+
+void Offloader::prepare(execute::Unit& unit, const BoardRule& rule, const kernels::Gemm& call) {
+    const ops::gemm::Product product = product_for(unit, rule, call, {});
+    try {
+        advisor_.prepare(unit, product);
+    } catch (const Unsuitable& lack) {
+        if (!product.emulation) {
+            throw;
+        }
+        advisor_.prepare(unit, {call});
+        native_only_.insert(unit.index);
+        board_.no_emulation.say(printable(lack.what()).c_str(), "native arithmetic there");
+    }
+}
+
 bool Offloader::reserve_sum(std::int64_t bytes) {
     if (sum_ && bytes <= sum_->bytes()) {
         return true;
@@ -135,16 +159,28 @@ void Offloader::compute(const BoardRule& rule, const kernels::Gemm& product,
 
     const std::vector<schedule::Region> regions =
         ops::gemm::divide_result(product.m, product.n, shares, cpu_);
-    const ops::gemm::Product whole{product, host};
     std::vector<std::unique_ptr<execute::Part>> parts(regions.size());
     for (execute::Unit& unit : *machine_) {
         if (const schedule::Region& region = regions[unit.index]; region.area() > 0) {
+            const ops::gemm::Product whole = product_for(unit, rule, product, host);
             parts[unit.index] =
                 unit.processor ? processor_part(unit, whole, 1, region)
                                : accelerator_part(unit, whole, advisor_.assign(unit, whole, region), region);
         }
     }
-    rebalance(rule, execute::launch(*machine_, parts, execute::Purpose::sample));
+    const execute::Execution execution = execute::launch(*machine_, parts, execute::Purpose::sample);
+    count_emulated(rule, product, execution);
+    rebalance(rule, execution);
+}
+
+void Offloader::count_emulated(const BoardRule& rule, const kernels::Gemm& product,
+                               const execute::Execution& execution) {
+    Point point;
+    point.work = execution.work;
+    if (const auto emulated = emulated_in(point); emulated && emulated->fraction > 0) {
+        board_.emulated.add(emulated->fraction * schedule::flops_of(product));
+        board_.emulated_accuracy = std::max(board_.emulated_accuracy.load(), rule.accuracy);
+    }
 }
 
 /// The share was measured with our OpenBLAS, and the program's BLAS may be many times slower.

@@ -22,8 +22,14 @@ public:
 
 private:
     void open_devices();
+    /// Emulated, if the rule says so and the unit is an accelerator that can.
+    ops::gemm::Product product_for(const execute::Unit& unit, const BoardRule& rule,
+                                   const kernels::Gemm& call, const kernels::HostOperands& host) const;
+    void prepare(execute::Unit& unit, const BoardRule& rule, const kernels::Gemm& call);
     bool reserve_sum(std::int64_t bytes);
     void compute(const BoardRule& rule, const kernels::Gemm& product, const kernels::HostOperands& host);
+    void count_emulated(const BoardRule& rule, const kernels::Gemm& product,
+                        const execute::Execution& execution);
     void rebalance(const BoardRule& rule, const execute::Execution& execution);
 
     Board& board_;
@@ -32,6 +38,7 @@ private:
     std::optional<std::size_t> cpu_;
     std::optional<execute::Machine> machine_;
     Advisor advisor_;
+    std::set<int> native_only_; ///< The accelerators that have turned out unable to emulate.
     /// How much of its share the CPU has proved able to do in time.
     std::map<const BoardRule*, double> cpu_weights_;
     /// alpha A B, while C must stay as it was.

@@ -2,11 +2,13 @@
 
 #include "app/services/session/precedent.hpp"
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/protocol/board.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/prediction.hpp"
+#include "engine/results/analysis/sizes.hpp"
 
 #include <fmt/core.h>
 
@@ -28,13 +30,14 @@ bool names_gpu(const Hardware& hardware, const std::string& id) {
     return found != hardware.devices.end() && is_gpu(*found);
 }
 
-/// The fastest point of a size that one device did alone: the CPU, or else any other.
+/// The fastest point of a size that one device did alone: the CPU, or else any other. A program's BLAS does
+/// not emulate, so an emulating CPU does not count.
 const Point* fastest_alone(const Run& run, const Shape& shape, int cpu, bool on_cpu) {
     const Point* fastest = nullptr;
     for (const Point& point : run.points) {
         if (point.setting.shape == shape && is_usable(point) && !is_baseline(point.setting.strategy)) {
             const auto device = analysis::sole_device(point);
-            if (device && (device == cpu) == on_cpu &&
+            if (device && (device == cpu) == on_cpu && !(on_cpu && asks_for_emulation(point.setting)) &&
                 (fastest == nullptr || point.timing->median_s < fastest->timing->median_s)) {
                 fastest = &point;
             }
@@ -49,7 +52,8 @@ std::optional<double> cpu_seconds(const Run& run, const Shape& shape, int cpu) {
         return point->timing->median_s;
     }
     const Study* study = analysis::study_of(run, shape);
-    return study != nullptr && study->model ? analysis::predict(*study->model, cpu) : std::nullopt;
+    return study != nullptr && study->model && allows_native(run.plan) ? analysis::predict(*study->model, cpu)
+                                                                       : std::nullopt;
 }
 
 /// An accelerator alone, unless a split is clearly faster.
@@ -65,6 +69,15 @@ const Point& best_offload(const Precedent& precedent, int cpu) {
     const bool splits = precedent.verdict.kind == analysis::VerdictKind::split && relieves &&
                         best.timing->median_s * least_gain <= alone->timing->median_s;
     return splits ? best : *alone;
+}
+
+bool has_emulating_accelerator(const Point& point, int cpu) {
+    for (int device = 0; device < std::ssize(point.work); ++device) {
+        if (device != cpu && point.work[device].emulated.value_or(Emulated{}).fraction > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /// What is left of a precedent's gain in a program, whose BLAS and memory were not measured.
@@ -87,6 +100,9 @@ std::optional<Rule> rule_of(const Precedent& precedent) {
     if (seconds * least_gain > *cpu_s) {
         std::ranges::fill(rule.shares, 0);
         rule.shares[cpu] = 1;
+    } else if (has_emulating_accelerator(best, cpu)) {
+        rule.method = Method::emulated;
+        rule.accuracy = accuracy_of(run.plan);
     }
     return rule;
 }
@@ -106,7 +122,7 @@ NoRuns::NoRuns(const std::string& left_out, const std::string& flags)
       left_out_(left_out) {}
 
 Policy derive_policy(const db::Store& store, const Hardware& hardware,
-                     const std::vector<std::string>& devices) {
+                     const std::vector<std::string>& devices, std::optional<double> emulation) {
     if (devices.empty() && std::ranges::none_of(hardware.devices, is_gpu)) {
         throw NoPolicy("the machine has no usable GPU");
     }
@@ -119,13 +135,16 @@ Policy derive_policy(const db::Store& store, const Hardware& hardware,
         const std::optional<Rule> rule = rule_of(precedent);
         if (rule) {
             Offer& offer = offers[precedent.summary.devices];
-            offer.top_gflops = std::max(offer.top_gflops, precedent.summary.top_gflops);
+            // The run's top rate may be one of emulation that was not asked for.
+            offer.top_gflops = std::max(offer.top_gflops, precedent.summary.emulation
+                                                              ? analysis::measured(precedent.best).gflops
+                                                              : precedent.summary.top_gflops);
             offer.rules.push_back(*rule);
         }
         return rule.has_value();
     };
     // A program's operands are in pageable memory.
-    Plan asked{.devices = devices, .memory = MemoryMode::pageable};
+    Plan asked = with_emulation({.devices = devices, .memory = MemoryMode::pageable}, emulation);
     RunId latest = 0;
     for (const Precision precision : {Precision::f64, Precision::f32}) {
         asked.precision = precision;
@@ -169,6 +188,11 @@ std::string policy_sentences(const Policy& policy) {
                                 std::ranges::any_of(policy.rules, is_of) ? "no measured size gains enough"
                                                                          : "none has been measured");
         }
+    }
+    if (const auto first = std::ranges::find(policy.rules, Method::emulated, &Rule::method);
+        first != policy.rules.end()) {
+        text += fmt::format("\nThe smallest size that is emulated{} is {}.", accuracy_phrase(first->accuracy),
+                            format_shape(first->size));
     }
     return text;
 }

@@ -28,11 +28,12 @@ private:
 };
 
 /// A rule for each size that a trusted run has measured on this hardware, by precision and rising work.
-/// Without `devices`, it is for the CPU and those GPUs that have been the fastest. Throws NoPolicy.
+/// Without `devices`, it is for the CPU and those GPUs that have been the fastest. With `emulation`, which is
+/// an accuracy, a rule emulates where a run at that accuracy found it faster. Throws NoPolicy.
 Policy derive_policy(const db::Store& store, const Hardware& hardware,
-                     const std::vector<std::string>& devices = {});
+                     const std::vector<std::string>& devices = {}, std::optional<double> emulation = {});
 
-/// For each precision, a line on where offloading begins.
+/// For each precision, a line on where offloading begins, and one on where emulation does.
 std::string policy_sentences(const Policy& policy);
 
 } // namespace splitpoint::exec

@@ -1,7 +1,9 @@
 #include "app/services/exec/policy.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/validate.hpp"
+#include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
 #include "engine/core/types/devices.hpp"
@@ -19,17 +21,41 @@ bool Policy::offloads(const Rule& rule) const {
                                [](const std::string& id, double share) { return is_cpu(id) || share == 0; });
 }
 
-Policy forced_policy(const std::vector<std::string>& devices, const Shares& shares) {
+Policy forced_policy(const std::vector<std::string>& devices, const Shares& shares,
+                     std::optional<double> emulation) {
     constexpr Shape least{1, 1, 1};
     validate(Plan{.sizes = {least}, .devices = devices, .shares = {shares}});
     Policy policy{.devices = devices};
     for (const Precision precision : {Precision::f64, Precision::f32}) {
         policy.rules.push_back({precision, least, shares_per_device(shares, devices.size())});
     }
+    if (emulation) {
+        policy.rules.front().method = Method::emulated;
+        policy.rules.front().accuracy = *emulation;
+    }
     if (!policy.offloads(policy.rules.front())) {
         throw InputError("--force needs a device other than the CPU, with a share above 0");
     }
     return policy;
+}
+
+bool emulates(const Policy& policy) {
+    return std::ranges::count(policy.rules, Method::emulated, &Rule::method) > 0;
+}
+
+Plan with_emulation(Plan plan, std::optional<double> emulation) {
+    if (emulation) {
+        plan.methods = {Method::native, Method::emulated};
+        kinds::accuracy.set(plan, Scalar(*emulation));
+    }
+    return plan;
+}
+
+std::string emulation_flags(std::optional<double> emulation) {
+    if (!emulation) {
+        return "";
+    }
+    return " --methods native,emulated" + (*emulation == 0 ? "" : " --accuracy " + spell_scalar(*emulation));
 }
 
 std::optional<std::string> misfit_of(const Policy& policy, const Hardware& hardware) {
@@ -60,7 +86,7 @@ std::string division_text(const Policy& policy, const Rule& rule) {
             text += share < 1 ? " " + format_share(share) : "";
         }
     }
-    return text;
+    return rule.method == Method::emulated ? text + ", emulated" + accuracy_phrase(rule.accuracy) : text;
 }
 
 tables::Table rules_table(const Policy& policy) {

@@ -14,8 +14,10 @@ namespace splitpoint::exec {
 struct Rule {
     Precision precision = Precision::f64;
     Shape size;
-    Shares shares;            ///< One for each of the policy's devices.
-    std::optional<RunId> run; ///< What it rests on.
+    Shares shares;                  ///< One for each of the policy's devices.
+    std::optional<RunId> run;       ///< What it rests on.
+    Method method = Method::native; ///< Of the accelerators. The CPU's piece goes to the program's BLAS.
+    double accuracy = 0;            ///< Of emulation; 0 for that of native arithmetic.
 
     bool operator==(const Rule&) const = default;
 };
@@ -31,13 +33,23 @@ struct Policy {
     bool operator==(const Policy&) const = default;
 };
 
-/// Every product, however small, at one division of the work.
-Policy forced_policy(const std::vector<std::string>& devices, const Shares& shares);
+/// Every product, however small, at one division of the work. With `emulation`, which is an accuracy, those
+/// in f64 are emulated.
+Policy forced_policy(const std::vector<std::string>& devices, const Shares& shares,
+                     std::optional<double> emulation = {});
+
+bool emulates(const Policy& policy);
+
+/// What a policy that may emulate to this accuracy asks of a run, or of itself.
+Plan with_emulation(Plan plan, std::optional<double> emulation);
+
+/// The same as flags, each after a blank.
+std::string emulation_flags(std::optional<double> emulation);
 
 /// Why the policy is not for this machine, as a clause; or nothing.
 std::optional<std::string> misfit_of(const Policy& policy, const Hardware& hardware);
 
-/// `cpu 25%, cuda:0 75%`, `cuda:0`, or `the program's BLAS`.
+/// `cpu 25%, cuda:0 75%`, `cuda:0, emulated`, or `the program's BLAS`.
 std::string division_text(const Policy& policy, const Rule& rule);
 
 tables::Table rules_table(const Policy& policy);

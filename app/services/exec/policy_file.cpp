@@ -1,6 +1,8 @@
 #include "app/services/exec/policy.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/expand.hpp"
+#include "engine/core/plan/options.hpp"
 #include "engine/core/plan/parse.hpp"
 #include "engine/core/plan/validate.hpp"
 #include "engine/core/protocol/board.hpp"
@@ -48,7 +50,18 @@ Rule rule_from(const Json& json, const std::vector<std::string>& devices) {
     if (rule.size.k == 0) {
         throw InputError("the size must be N or MxNxK");
     }
-    validate(Plan{.sizes = {{1, 1, 1}}, .devices = devices, .shares = {rule.shares}});
+    Plan plan{.precision = rule.precision, .sizes = {{1, 1, 1}}, .devices = devices, .shares = {rule.shares}};
+    if (json.contains("method")) {
+        plan.methods = {rule.method = parse_name<Method>(spelled(json["method"]))};
+    }
+    if (json.contains("accuracy")) {
+        plan_option("accuracy").set(plan, spelled(json["accuracy"]), {});
+        rule.accuracy = accuracy_of(plan);
+        if (rule.accuracy != 0 && rule.method != Method::emulated) {
+            throw InputError(R"(an accuracy needs "method": "emulated")");
+        }
+    }
+    validate(plan);
     rule.shares = shares_per_device(rule.shares, devices.size());
     if (json.contains("run")) {
         rule.run = parse_integer(spelled(json["run"]), "a run's id", 1, std::numeric_limits<RunId>::max());
@@ -69,6 +82,10 @@ std::string policy_text(const Policy& policy) {
                    {"shares", rule.shares}};
         if (rule.run) {
             entry["run"] = *rule.run;
+        }
+        if (rule.method == Method::emulated) {
+            entry["method"] = name_of(rule.method);
+            entry["accuracy"] = rule.accuracy;
         }
         json["rules"].push_back(std::move(entry));
     }

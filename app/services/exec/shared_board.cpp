@@ -45,6 +45,8 @@ void post_policy(const Policy& policy, offload::Orders& orders) {
         offload::BoardRule& posted = orders.rules.at(orders.rule_count++);
         posted = {rule.precision, policy.offloads(rule), slack * gemm_flops(rule.size),
                   slack * offload::intensity_of(rule.size)};
+        posted.emulates = rule.method == Method::emulated;
+        posted.accuracy = rule.accuracy;
         std::ranges::copy(rule.shares, posted.shares.begin());
         orders.least_flops = std::min(orders.least_flops, posted.offloads ? posted.flops : HUGE_VAL);
     }

@@ -1,5 +1,6 @@
 #include "app/services/exec/summary.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/protocol/json.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
@@ -40,7 +41,8 @@ std::string calls_line(const Calls& calls) {
 } // namespace
 
 Summary summary_of(offload::Board& board) {
-    Summary summary{.setup_s = board.setup_s};
+    Summary summary{.emulated = {board.emulated.calls, board.emulated.flops, board.emulated_accuracy},
+                    .setup_s = board.setup_s};
     for (const Precision precision : {Precision::f64, Precision::f32}) {
         if (const Calls calls = calls_of(board, precision); calls.count > 0) {
             summary.calls.push_back(calls);
@@ -67,6 +69,7 @@ Summary summary_of(offload::Board& board) {
     heed("device-failed", board.failure);
     heed("forked", board.forked);
     heed("no-memory", board.no_memory);
+    heed("no-emulation", board.no_emulation);
     return summary;
 }
 
@@ -76,6 +79,10 @@ std::vector<std::string> summary_lines(const Summary& summary) {
     }
     std::vector<std::string> lines;
     std::ranges::transform(summary.calls, std::back_inserter(lines), calls_line);
+    if (const EmulatedCalls& emulated = summary.emulated; emulated.count > 0) {
+        lines.push_back(fmt::format("f64 was emulated{} in {}", accuracy_phrase(emulated.accuracy),
+                                    counted(emulated.count, "call")));
+    }
     if (const std::size_t count = summary.shapes.size(); count > 0) {
         lines.push_back(fmt::format("{}{} size{} {}", summary.has_all_shapes ? "" : "over ", count,
                                     count == 1 ? ":" : "s, the largest",
@@ -98,6 +105,10 @@ std::string summary_document(const Summary& summary, const Ending& ending) {
                                  {"offloaded", calls.offloaded},
                                  {"offloaded_flops", calls.offloaded_flops},
                                  {"offloaded_s", calls.offloaded_s}});
+    }
+    if (const EmulatedCalls& emulated = summary.emulated; emulated.count > 0) {
+        json["emulated"] = {
+            {"count", emulated.count}, {"flops", emulated.flops}, {"accuracy", emulated.accuracy}};
     }
     for (const Shape& shape : summary.shapes) {
         json["sizes"].push_back({{"m", shape.m}, {"n", shape.n}, {"k", shape.k}});

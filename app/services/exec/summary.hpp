@@ -16,9 +16,17 @@ struct Calls {
     double offloaded_s = 0;
 };
 
+/// The offloaded calls in which something was emulated.
+struct EmulatedCalls {
+    std::int64_t count = 0;
+    double flops = 0;    ///< Of their emulated parts.
+    double accuracy = 0; ///< The coarsest; 0 for that of native arithmetic.
+};
+
 /// What a program did, in all of its processes.
 struct Summary {
     std::vector<Calls> calls; ///< Of the precisions that it used.
+    EmulatedCalls emulated;
     double setup_s = 0;
     std::vector<Shape> shapes; ///< The largest first.
     bool has_all_shapes = true;

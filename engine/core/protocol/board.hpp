@@ -34,6 +34,8 @@ struct BoardRule {
     double flops = 0;
     double intensity = 0;
     std::array<double, limits::devices> shares{};
+    bool emulates = false; ///< The accelerators emulate their pieces,
+    double accuracy = 0;   ///< to this accuracy; 0 for that of native arithmetic.
 };
 
 struct BoardDevice {
@@ -143,9 +145,9 @@ struct Notice {
     std::atomic<bool> said;
     std::array<char, 600> text{};
 
-    void say(const char* cause) {
+    void say(const char* cause, const char* instead = "the program's own BLAS") {
         if (!said.exchange(true)) {
-            std::snprintf(text.data(), text.size(), "%.500s; using the program's own BLAS", cause);
+            std::snprintf(text.data(), text.size(), "%.500s; using %.60s", cause, instead);
             std::fprintf(stderr, "splitpoint: %s\n", text.data());
         }
     }
@@ -153,13 +155,15 @@ struct Notice {
 
 struct Board {
     /// Change it with the layout.
-    static constexpr std::uint64_t this_layout = 0x5350'4C49'5442'0001;
+    static constexpr std::uint64_t this_layout = 0x5350'4C49'5442'0002;
 
     std::uint64_t layout = this_layout;
     Orders orders;
 
     Tally f64;
     Tally f32;
+    Count emulated;                        ///< The offloaded calls that emulated, and their emulated work.
+    std::atomic<double> emulated_accuracy; ///< The coarsest of those calls.
     std::atomic<std::size_t> threads_seen;
     std::atomic<double> setup_s; ///< Opening and calibrating devices.
     /// Apart, so that a multitude of small shapes cannot crowd out those worth measuring.
@@ -170,6 +174,7 @@ struct Board {
     Notice failure;
     Notice forked;
     Notice no_memory;
+    Notice no_emulation;
 
     Tally& tally(Precision precision) { return precision == Precision::f64 ? f64 : f32; }
 

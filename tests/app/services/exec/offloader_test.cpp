@@ -1,4 +1,5 @@
 #include "app/services/exec/shared_board.hpp"
+#include "app/services/exec/summary.hpp"
 #include "engine/library/offloader.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/gpu/reference.hpp"
@@ -46,10 +47,11 @@ class OffloaderTest : public QObject {
     };
 
     struct Guest {
-        explicit Guest(const Shares& shares, std::int64_t cap_bytes = 0) {
+        explicit Guest(const Shares& shares, std::int64_t cap_bytes = 0,
+                       std::optional<double> emulation = {}) {
             std::vector<std::string> devices{"cpu", "cuda:0", "cuda:1"};
             devices.resize(shares.size());
-            exec::post_policy(exec::forced_policy(devices, shares), board->orders);
+            exec::post_policy(exec::forced_policy(devices, shares, emulation), board->orders);
             board->orders.device_memory_bytes = cap_bytes;
         }
 
@@ -149,6 +151,31 @@ private slots:
         const std::vector<double> before = product.c;
         QCOMPARE(guest.multiply(product), Outcome::broken);
         QVERIFY(product.c == before);
+        QVERIFY(QString(guest.board->failure.text.data()).startsWith("cuda:0 computes wrongly"));
+    }
+
+    void accelerators_emulate_only_when_asked_and_able() {
+        testing::Dice dice(8);
+        for (const auto& [asked, able] : {std::pair{false, true}, {true, true}, {true, false}}) {
+            Guest guest({0.5, 0.5}, 0, asked ? std::optional(0.0) : std::nullopt);
+            guest.gpus[0].has_integer_units = able;
+            Product product({.m = 48, .n = 32, .k = 40, .beta = 2}, dice);
+            QCOMPARE(guest.multiply(product), Outcome::done);
+            QVERIFY(product.c == product.expected);
+            QCOMPARE(guest.gpus[0].conversions > 0, asked && able);
+            const exec::Summary summary = exec::summary_of(*guest.board);
+            QCOMPARE(summary.emulated.flops, asked && able ? 48.0 * 32 * 40 : 0);
+            QCOMPARE(std::ranges::count(summary.warnings, "no-emulation", &Warning::code), able ? 0 : 1);
+        }
+    }
+
+    void emulation_is_checked_before_its_first_use() {
+        testing::Dice dice(9);
+        Guest guest({0, 1}, 0, 1e-8);
+        guest.gpus[0].drops_downloads = true;
+        Product product({.m = 30, .n = 30, .k = 30}, dice);
+        QCOMPARE(guest.multiply(product), Outcome::broken);
+        QVERIFY(guest.gpus[0].conversions > 0);
         QVERIFY(QString(guest.board->failure.text.data()).startsWith("cuda:0 computes wrongly"));
     }
 

@@ -2,7 +2,7 @@
 #include "app/services/exec/shared_board.hpp"
 #include "app/services/exec/summary.hpp"
 #include "db/store.hpp"
-#include "tests/engine/results/analysis/made_runs.hpp"
+#include "tests/engine/results/analysis/made_emulation.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 
@@ -30,9 +30,10 @@ class PolicyTest : public QObject {
         return run;
     }
 
-    static QString divisions(const db::Store& store, const Hardware& hardware = some_hardware()) {
+    static QString divisions(const db::Store& store, const Hardware& hardware = some_hardware(),
+                             std::optional<double> emulation = {}) {
         try {
-            const exec::Policy policy = exec::derive_policy(store, hardware);
+            const exec::Policy policy = exec::derive_policy(store, hardware, {}, emulation);
             QStringList rules;
             for (const exec::Rule& rule : policy.rules) {
                 rules << QString("%1 %2").arg(rule.size.m).arg(text_of(exec::division_text(policy, rule)));
@@ -54,6 +55,44 @@ private slots:
         QCOMPARE(divisions(store),
                  "128 the program's BLAS; 512 the program's BLAS; 1024 cpu 50%, cuda:0 50%; "
                  "2048 cuda:0; 4096 cuda:0");
+    }
+
+    void only_a_policy_that_is_asked_to_emulates() {
+        db::Store store = fresh_store();
+        Run run = run_with_both_methods(1e-8);
+        run.plan.memory = MemoryMode::pageable;
+        for (const auto& [side, emulated_s] : {std::pair{1024, 2.0}, {4096, 0.1}}) {
+            add_method(run, side, Method::native, {1.0, 0.5, 1.0});
+            add_method(run, side, Method::emulated, {9.0, 2.0, emulated_s});
+        }
+        store.insert(run);
+        const QString native = "1024 cpu 50%, cuda:0 50%; 4096 cpu 50%, cuda:0 50%";
+        QCOMPARE(divisions(store), native);
+        QCOMPARE(divisions(store, some_hardware(), 0.0), native);
+        store.insert(measured(4096, {1.0, 0.5, 1.0})); // Later, but it says nothing of emulation.
+        QCOMPARE(divisions(store, some_hardware(), 1e-8),
+                 "1024 cpu 50%, cuda:0 50%; 4096 cuda:0, emulated at accuracy 1e-08");
+
+        const exec::Policy policy = exec::derive_policy(store, some_hardware(), {}, 1e-8);
+        const QString text = text_of(exec::policy_text(policy));
+        QVERIFY(exec::parse_policy(text.toStdString()) == policy);
+        QCOMPARE(text.count("\"method\""), 1);
+        const auto changed = [&](const char* from, const char* to) {
+            return exec::parse_policy(QString(text).replace(from, to).toStdString());
+        };
+        VERIFY_REFUSED(changed("1e-08", "0.5"), "from 1e-15 to 0.01");
+        VERIFY_REFUSED(changed("\"emulated\"", "\"native\""), "an accuracy needs");
+        VERIFY_REFUSED(changed("\"precision\": \"f64\"", "\"precision\": \"f32\""), "f64 or c128");
+    }
+
+    void a_run_of_emulation_alone_gives_no_policy() {
+        db::Store store = fresh_store();
+        Run run = run_with_both_methods();
+        run.plan.methods = {Method::emulated};
+        add_method(run, 1024, Method::emulated, {9.0, 2.0, 0.1});
+        store.insert(run);
+        QVERIFY(divisions(store).startsWith("no trusted run"));
+        QVERIFY(divisions(store, some_hardware(), 0.0).startsWith("no trusted run"));
     }
 
     void a_share_too_small_to_explain_its_gain_is_not_taken() {
