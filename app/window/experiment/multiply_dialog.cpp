@@ -8,6 +8,7 @@
 #include "app/window/widgets/widgets.hpp"
 #include "db/store.hpp"
 #include "engine/core/text/format.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <QDialogButtonBox>
 #include <QEvent>
@@ -32,7 +33,7 @@ QString product_text(const MultiplyOutcome& product) {
         text += "\nSize " + format_shape(product.point->setting.shape) + " took " +
                 format_seconds(product.point->timing->median_s) + ".";
     }
-    text += "\n" + product.split_reason;
+    text += "\n" + joined({product.split_reason, method_sentence(product)}, "\n");
     for (const Warning& warning : product.warnings) {
         text += "\n" + warning.message;
     }

@@ -122,6 +122,7 @@ void add_multiply_fields(FieldForm& form, DeviceList* devices) {
     add_string(form, {"output-file", "Write C to", "An existing file is replaced."}, {}, &Plan::output_file,
                FieldForm::Browse::save);
     add_precision(form);
+    add_method_fields(form);
     form.add_text(
         {"share", "Share", "Such as 75%, or one fraction for each device: 0.1:0.6:0.3."},
         "the best that stored runs have found", [](const Plan& plan) { return spell_shares(plan.shares); },

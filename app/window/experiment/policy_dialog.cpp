@@ -1,15 +1,18 @@
 #include "app/window/experiment/policy_dialog.hpp"
 
 #include "app/services/exec/derive.hpp"
+#include "app/services/session/examples.hpp"
 #include "app/window/widgets/table_view.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "db/store.hpp"
 #include "engine/core/files/atomic_file.hpp"
 #include "engine/core/plan/command_line.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/types/input_error.hpp"
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFontDatabase>
 #include <QHeaderView>
@@ -18,16 +21,16 @@
 #include <QStandardPaths>
 #include <QVBoxLayout>
 
+#include <set>
+
 namespace splitpoint::views {
 namespace {
 
-TableView* rule_table(const exec::Policy& policy) {
+TableView* rule_table() {
     auto* table = new TableView("rules", {});
-    table->set_table(exec::rules_table(policy));
     table->setAccessibleName("Rules");
     table->setAlternatingRowColors(true);
     table->setSelectionMode(QAbstractItemView::NoSelection);
-    table->horizontalHeader()->setSectionResizeMode(2, QHeaderView::Stretch);
     return table;
 }
 
@@ -42,18 +45,17 @@ std::string local_cli() {
 
 PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hardware>& hardware,
                            QWidget* parent)
-    : QDialog(parent), workplace_(std::move(workplace)), command_(text_label()), outcome_(text_label()) {
+    : QDialog(parent), workplace_(std::move(workplace)), hardware_(hardware), verdict_(text_label()),
+      rules_(rule_table()), command_(text_label()), outcome_(text_label()) {
     setWindowTitle("Use in your programs");
-    QLabel* verdict = text_label(derive(hardware), policy_.rules.empty() ? "warning" : "");
-    verdict->setObjectName("policy");
+    verdict_->setObjectName("policy");
     command_->setObjectName("command");
     command_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     command_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     outcome_->setObjectName("outcome");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    QPushButton* write = buttons->addButton("&Export the policy…", QDialogButtonBox::ActionRole);
-    write->setObjectName("export");
-    write->setEnabled(!policy_.rules.empty());
+    export_ = buttons->addButton("&Export the policy…", QDialogButtonBox::ActionRole);
+    export_->setObjectName("export");
     copy_ = buttons->addButton("Copy the co&mmand", QDialogButtonBox::ActionRole);
     copy_->setObjectName("copy");
     copy_->setFocus();
@@ -64,10 +66,11 @@ PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hard
                                  "products divided as your trusted runs advise. Its other calls stay with "
                                  "its own BLAS. That advice is called the policy: a rule for each size.",
                                  "muted"));
-    layout->addWidget(verdict);
-    if (!policy_.rules.empty()) {
-        layout->addWidget(rule_table(policy_), 1);
+    if (QWidget* choice = emulation_choice()) {
+        layout->addWidget(choice, 0, Qt::AlignLeft);
     }
+    layout->addWidget(verdict_);
+    layout->addWidget(rules_, 1);
     QFrame* frame = card();
     (new QVBoxLayout(frame))->addWidget(command_);
     layout->addWidget(frame);
@@ -77,7 +80,7 @@ PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hard
     setMinimumWidth(fontMetrics().averageCharWidth() * 90);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(write, &QPushButton::clicked, this, [this] {
+    connect(export_, &QPushButton::clicked, this, [this] {
         if (const QString path = ask_file_to_save(this, "Export the policy",
                                                   "Policies (*.json);;All files (*)", "policy.json");
             !path.isEmpty()) {
@@ -88,22 +91,67 @@ PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hard
         QApplication::clipboard()->setText(command_->text());
         say("Copied. Put your own program after the two dashes.", "muted");
     });
+    show_policy();
+}
+
+QWidget* PolicyDialog::emulation_choice() {
+    std::set<double> accuracies;
+    try {
+        for (const db::RunSummary& run :
+             db::Store(workplace_.database).list({.trusted = true, .precision = Precision::f64})) {
+            if (run.emulation && !is_example(run.uid)) {
+                accuracies.insert(*run.emulation);
+            }
+        }
+    } catch (const std::exception&) {
+        // Deriving the policy meets the same fault, and shows it.
+    }
+    if (accuracies.empty()) {
+        return nullptr;
+    }
+    auto* box = new QComboBox;
+    box->setObjectName("emulation");
+    box->setAccessibleName("Emulation");
+    box->setToolTip("Whether accelerators may emulate f64 at the sizes where your runs found that faster.");
+    box->addItem("Native arithmetic only");
+    for (const double accuracy : accuracies) {
+        box->addItem(
+            QString::fromStdString("Emulate f64" + accuracy_phrase(accuracy) + " where it is faster"),
+            accuracy);
+    }
+    connect(box, &QComboBox::currentIndexChanged, this, [this, box](int index) {
+        emulation_ = index == 0 ? std::nullopt : std::optional(box->currentData().toDouble());
+        outcome_->clear();
+        show_policy();
+    });
+    return box;
+}
+
+void PolicyDialog::show_policy() {
+    verdict_->setText(derive());
+    set_tone(*verdict_, policy_.rules.empty() ? "warning" : "");
+    rules_->set_table(exec::rules_table(policy_));
+    rules_->horizontalHeader()->setSectionResizeMode(2, QHeaderView::Stretch);
+    rules_->setVisible(!policy_.rules.empty());
+    export_->setEnabled(!policy_.rules.empty());
     if (is_remote() && policy_.rules.empty()) {
         show_command("--write-sizes sizes.txt");
     } else if (is_remote()) {
         command_->setText("Export the policy first: the other machine does not have these runs.");
         copy_->setEnabled(false);
     } else {
-        show_command("--db " + shell_word(absolute(workplace_.database).string()));
+        show_command("--db " + shell_word(absolute(workplace_.database).string()) +
+                     exec::emulation_flags(emulation_));
     }
 }
 
-QString PolicyDialog::derive(const std::optional<Hardware>& hardware) {
-    if (!hardware) {
+QString PolicyDialog::derive() {
+    policy_ = {};
+    if (!hardware_) {
         return "There is no policy until the devices have been detected.";
     }
     try {
-        policy_ = exec::derive_policy(db::Store(workplace_.database), *hardware);
+        policy_ = exec::derive_policy(db::Store(workplace_.database), *hardware_, {}, emulation_);
         return QString::fromStdString(exec::policy_sentences(policy_));
     } catch (const exec::NoRuns& lack) {
         return "No trusted run on this hardware sets the CPU against the GPU yet. " +

@@ -10,6 +10,8 @@ class QPushButton;
 
 namespace splitpoint::views {
 
+class TableView;
+
 /// Shows which of a program's products `splitpoint-cli exec` would take, exports that as a policy, and gives
 /// the command to type.
 class PolicyDialog : public QDialog {
@@ -20,16 +22,24 @@ public:
     void export_to(const QString& path);
 
 private:
+    /// Null unless a stored run has measured emulation.
+    QWidget* emulation_choice();
+    void show_policy();
     /// Returns what the policy does, or why there is none.
-    QString derive(const std::optional<Hardware>& hardware);
+    QString derive();
     void show_command(const std::string& options);
     void say(const QString& text, const char* tone);
     [[nodiscard]] bool is_remote() const { return !workplace_.remote.via.empty(); }
 
     models::Workplace workplace_;
-    exec::Policy policy_; ///< Without rules if there is none.
+    std::optional<Hardware> hardware_;
+    std::optional<double> emulation_; ///< The accuracy, if the policy may emulate.
+    exec::Policy policy_;             ///< Without rules if there is none.
+    QLabel* verdict_;
+    TableView* rules_;
     QLabel* command_;
     QLabel* outcome_;
+    QPushButton* export_ = nullptr;
     QPushButton* copy_ = nullptr;
 };
 

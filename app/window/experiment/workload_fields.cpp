@@ -3,8 +3,10 @@
 #include "app/window/models/table_model.hpp"
 #include "app/window/widgets/check_boxes.hpp"
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/options.hpp"
 #include "engine/core/plan/parse.hpp"
+#include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/presets/presets.hpp"
 #include "engine/core/text/format.hpp"
@@ -90,6 +92,28 @@ void add_sizes(FieldForm& form) {
     });
 }
 
+/// What a plan that lists no methods measures.
+std::vector<Method> usual_methods(const Plan& plan) {
+    const WorkloadKind* kind = find_kind(plan.workload);
+    std::vector<Method> methods;
+    for (const MethodTraits& method : kind != nullptr ? kind->methods : std::vector<MethodTraits>()) {
+        if (!method.on_request || method.id == Method::native) {
+            methods.push_back(method.id);
+        }
+    }
+    return methods;
+}
+
+QString method_tip(const MethodTraits& method) {
+    if (method.id == Method::emulated) {
+        return "Builds the product from exact int8 products, on the matrix units. It is as accurate as "
+               "native "
+               "arithmetic, and often faster at large sizes. Tick both to learn which wins.";
+    }
+    return method.id == Method::native ? "The device's own floating-point arithmetic"
+                                       : QString::fromStdString("With " + method.title);
+}
+
 std::vector<CheckBox> method_boxes() {
     std::vector<CheckBox> boxes;
     for (const WorkloadKind& kind : workload_kinds()) {
@@ -101,18 +125,12 @@ std::vector<CheckBox> method_boxes() {
             const auto offered = [&method](const Plan& plan) {
                 return find_method(plan, method.id) != nullptr;
             };
-            const auto is_set = [&method, offered](const Plan& plan) {
-                return plan.methods.empty() ? offered(plan) : std::ranges::count(plan.methods, method.id) > 0;
+            const auto is_set = [&method](const Plan& plan) {
+                return std::ranges::count(plan.methods.empty() ? usual_methods(plan) : plan.methods,
+                                          method.id) > 0;
             };
-            const auto set = [&method](Plan& plan) {
-                plan.methods.push_back(method.id);
-                // All of them is the default, which leaves out those that the devices cannot run.
-                if (std::ranges::is_permutation(plan.methods, kind_of(plan).methods, {}, {},
-                                                &MethodTraits::id)) {
-                    plan.methods.clear();
-                }
-            };
-            boxes.push_back({name, QString::fromStdString("With " + method.title), is_set, set, offered});
+            const auto set = [&method](Plan& plan) { plan.methods.push_back(method.id); };
+            boxes.push_back({name, method_tip(method), is_set, set, offered});
         }
     }
     return boxes;
@@ -138,7 +156,7 @@ void add_field(FieldForm& form, FieldForm::Field field, const QString& hint) {
 void add_workload_options(FieldForm& form, bool (*wanted)(const WorkloadOption&)) {
     const auto shown = [](std::string_view text) { return QString::fromStdString(std::string(text)); };
     for (const WorkloadOption* option : workload_options()) {
-        if (wanted(*option)) {
+        if (wanted(*option) && option != &kinds::accuracy) { // That one stands beside the methods.
             add_field(
                 form,
                 {shown(option->key).replace('_', '-'), shown(option->label), {}, with_option(option->key)},
@@ -178,6 +196,32 @@ void add_precision(FieldForm& form) {
         });
 }
 
+void add_method_fields(FieldForm& form) {
+    const auto has_choice = [](const Plan& plan) {
+        return find_method(plan, Method::emulated) != nullptr ? may_ask_for_emulation(plan)
+                                                              : with_option("methods")(plan);
+    };
+    // The default also leaves out the methods that the devices cannot run.
+    const auto unlist_usual = [](Plan& plan) {
+        if (std::ranges::is_permutation(plan.methods, usual_methods(plan))) {
+            plan.methods.clear();
+        }
+    };
+    add_check_boxes(
+        form, {"methods", "Methods", {}, has_choice}, method_boxes(),
+        [](Plan& plan) { plan.methods.clear(); }, 2, unlist_usual);
+    const PlanOption& accuracy = plan_option(kinds::accuracy.key);
+    form.add_text(
+        {"accuracy", "Accuracy",
+         "Trades digits for time: the error that emulation may make in an element, as a fraction of "
+         "that element of |A||B|. From 1e-15 to 1e-2.",
+         allows_emulation},
+        "as native, or such as 1e-8", accuracy.get, [&accuracy](Plan& plan, const std::string& text) {
+            accuracy.set(plan, text, {});
+            check_emulation(plan);
+        });
+}
+
 void add_strategy_fields(FieldForm& form) {
     std::vector<CheckBox> boxes;
     for (const Strategy strategy : all_values<Strategy>()) {
@@ -190,13 +234,12 @@ void add_strategy_fields(FieldForm& form) {
         }
         boxes.push_back(enum_box(&Plan::strategies, strategy, tip));
         boxes.back().offered = [strategy](const Plan& plan) {
-            return offers(plan, &WorkloadKind::strategies, strategy);
+            return offers(plan, &WorkloadKind::strategies, strategy) &&
+                   (strategy != Strategy::cublas_emulated || may_ask_for_emulation(plan));
         };
     }
     add_check_boxes(form, {"strategies", "Strategies"}, boxes, [](Plan& plan) { plan.strategies.clear(); });
-    add_check_boxes(
-        form, {"methods", "Methods", {}, with_option("methods")}, method_boxes(),
-        [](Plan& plan) { plan.methods.clear(); }, 1);
+    add_method_fields(form);
     add_field(form, {"blocks", "Block sizes", {}, with_option("blocks")}, "such as 128,256,512");
 }
 

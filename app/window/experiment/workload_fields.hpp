@@ -20,6 +20,9 @@ void add_workload_fields(FieldForm& form);
 
 void add_precision(FieldForm& form);
 
+/// The methods, and the accuracy of emulation.
+void add_method_fields(FieldForm& form);
+
 /// Strategies, methods and block sizes.
 void add_strategy_fields(FieldForm& form);
 

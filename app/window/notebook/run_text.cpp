@@ -2,6 +2,7 @@
 
 #include "app/window/models/table_model.hpp"
 #include "app/window/widgets/widgets.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
@@ -72,7 +73,10 @@ QString problem_text(const db::RunSummary& run) {
     if (is_probe(run)) {
         return text_of(run.workload);
     }
-    const QString text = text_of(run.workload) + ' ' + text_of(name_of(run.precision));
+    QString text = text_of(run.workload) + ' ' + text_of(name_of(run.precision));
+    if (run.emulation) {
+        text += text_of(", emulation" + accuracy_phrase(*run.emulation));
+    }
     return run.memory == MemoryMode::pinned ? text : text + ", " + text_of(name_of(run.memory));
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/window/plots/parts.hpp"
 #include "engine/core/plan/operation.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/results/tables/table.hpp"
 
 #include <fmt/core.h>
@@ -93,7 +94,7 @@ plots::Axis y_axis(const Overview& overview, const ChartRequest& request, Range 
     const bool saves_arithmetic =
         std::ranges::any_of(overview.configurations, [&](const Configuration& each) {
             return each.best != nullptr &&
-                   is_shortcut(overview.runs[each.run]->plan, each.best->setting.method);
+                   is_shortcut(overview.runs[each.run]->plan, method_that_ran(*each.best));
         });
     axis.title =
         fmt::format("{} ({})", saves_arithmetic ? "Equivalent rate" : "Rate", integers ? "GOP/s" : "GFLOP/s");

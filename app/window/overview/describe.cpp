@@ -6,6 +6,7 @@
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/text.hpp"
+#include "engine/core/types/emulated.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/results/overview/labels.hpp"
 #include "engine/results/overview/warnings.hpp"
@@ -121,7 +122,7 @@ private:
         sample.tip =
             fmt::format("Run {}: {}\n{} ({}) at {}\n{}", run.id, words_for(overview_, configuration),
                         format_seconds(point->timing->median_s),
-                        format_rate(run.plan, point->setting.method, point->timing->gflops),
+                        format_rate(run.plan, method_that_ran(*point), point->timing->gflops),
                         printable(tables::outcome_text(*point)), printable(configuration.verdict.sentence));
         return sample;
     }

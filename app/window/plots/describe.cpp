@@ -1,6 +1,7 @@
 #include "app/window/plots/describe.hpp"
 
 #include "app/window/plots/parts.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/results/analysis/device_order.hpp"
 
@@ -33,7 +34,7 @@ const Run& leading_run(const RunList& runs) {
 
 bool takes_shortcuts(const Run* run) {
     return std::ranges::any_of(run->points, [&](const Point& point) {
-        return is_usable(point) && is_shortcut(run->plan, point.setting.method);
+        return is_usable(point) && is_shortcut(run->plan, method_that_ran(point));
     });
 }
 
@@ -44,7 +45,13 @@ void name_rate(Chart& chart, const RunList& runs, Scale scale) {
         axis.title = "Rate (GOP/s)";
     } else if (std::ranges::any_of(runs, takes_shortcuts)) {
         axis.title = "Equivalent rate (GFLOP/s)";
-        add_remark(chart, "A method that saves arithmetic is credited with the operations that it saves");
+        const auto emulates = [](const Run* run) {
+            return may_ask_for_emulation(run->plan) && takes_shortcuts(run);
+        };
+        add_remark(chart,
+                   std::ranges::any_of(runs, emulates)
+                       ? "Emulation is credited with the operations of native f64"
+                       : "A method that saves arithmetic is credited with the operations that it saves");
         // Such rates lie as far apart as their times.
         axis.log =
             axis.log || (!chart.colour && metric_axis(Metric::relative, scale, drawn_range(chart)).log);
@@ -122,8 +129,9 @@ Chart describe(const RunList& as_listed, const ChartOptions& options) {
     if (!mirrors.empty() && (view == View::shares || view == View::best_share)) {
         add_remark(chart, "Runs that list their devices in another order are mirrored");
     }
+    const bool names_methods = runs.size() == 1 && allows_emulation(runs.front()->plan);
     if (const analysis::Variety variety = variety_of(runs);
-        variety.any() && (view == View::heat_map || view == View::sizes)) {
+        variety.any() && (view == View::heat_map || (view == View::sizes && !names_methods))) {
         add_remark(chart, "Each point is that of its " + fastest_of(variety));
     }
     if (chart.metric == Metric::gflops) {

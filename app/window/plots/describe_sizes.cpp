@@ -1,7 +1,9 @@
 #include "app/window/plots/geometry.hpp"
 #include "app/window/plots/parts.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/results/analysis/curves.hpp"
+#include "engine/results/analysis/emulation_gain.hpp"
 #include "engine/results/analysis/trends.hpp"
 #include "engine/results/analysis/verdict.hpp"
 
@@ -60,12 +62,12 @@ void add_trends(Chart& chart, const RunList& runs, const ChartedRun& charted) {
     const Run& run = charted.run();
     const std::vector<analysis::Trend> trends = analysis::trends_of(run);
     const std::vector<analysis::Cliff> cliffs = analysis::cliffs_of(run);
+    const bool is_one_line = run.plan.devices.size() < 2 && !allows_emulation(run.plan);
     for (int index = 0; index < std::ssize(trends); ++index) {
         const analysis::Trend& trend = trends[index];
         const bool is_series = trend.kind == analysis::TrendKind::series;
         // On one device, the device alone is the best, and one line says it.
-        const bool repeats =
-            index > 0 && trend.kind == analysis::TrendKind::device && run.plan.devices.size() < 2;
+        const bool repeats = index > 0 && trend.kind == analysis::TrendKind::device && is_one_line;
         if (repeats || (overlays && index > 0 && !is_series)) {
             continue;
         }
@@ -75,8 +77,7 @@ void add_trends(Chart& chart, const RunList& runs, const ChartedRun& charted) {
             series.style.line = Line::dashed;
         }
         // The best often lies on another line, which would hide a thin one.
-        if (trend.kind == analysis::TrendKind::best && !overlays && trends.size() > 1 &&
-            run.plan.devices.size() > 1) {
+        if (trend.kind == analysis::TrendKind::best && !overlays && trends.size() > 1 && !is_one_line) {
             series.style.line = Line::broad;
         }
         if (trend.points.size() > most_markers) {
@@ -94,8 +95,10 @@ void add_trends(Chart& chart, const RunList& runs, const ChartedRun& charted) {
     }
 }
 
-void mark_crossover(Chart& chart, const RunList& runs) {
-    const auto crossover = runs.size() == 1 ? analysis::crossover_of(*runs.front()) : std::nullopt;
+void mark_crossover(Chart& chart, const RunList& runs,
+                    std::optional<analysis::Crossover> (*find)(const Run&) = analysis::crossover_of,
+                    const std::string& label = "crossover at ") {
+    const auto crossover = runs.size() == 1 ? find(*runs.front()) : std::nullopt;
     if (!crossover) {
         return;
     }
@@ -103,7 +106,7 @@ void mark_crossover(Chart& chart, const RunList& runs) {
     // A device that wins from the first size on has crossed somewhere below it.
     const Shape smallest = sizes_with(runs, [](const Point&) { return true; }).front();
     if (const auto from = crossover->from; from && *from != smallest) {
-        chart.rules.push_back({analysis::side_of(*from), "crossover at " + format_shape(*from)});
+        chart.rules.push_back({analysis::side_of(*from), label + format_shape(*from)});
     }
 }
 
@@ -119,6 +122,7 @@ Chart describe_sizes(const RunList& runs, const ChartOptions& options, Metric me
         add_key(chart, "cliff", {alert_colour, Line::none, Marker::ring});
     }
     mark_crossover(chart, runs);
+    mark_crossover(chart, runs, analysis::emulation_crossover, "emulation pays from ");
     mark_doubts(chart, runs);
     chart.y = metric_axis(metric, options.scale, drawn_range(chart));
     return chart;

@@ -1,4 +1,5 @@
 #include "app/window/plots/parts.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
@@ -13,12 +14,15 @@
 namespace splitpoint::plots {
 namespace {
 
+/// After those of the activities.
+constexpr int emulated_colour = 7;
+
 std::string lane_name(const Run& run, int device, Activity activity) {
     const std::string id = printable(device_label(run.plan, device));
     return activity == Activity::cpu ? id : fmt::format("{} {}", id, name_of(activity));
 }
 
-std::string span_tip(const Run& run, const Span& span) {
+std::string span_tip(const Run& run, const Span& span, bool emulated) {
     const double seconds = span.end_s - span.start_s;
     std::string tip = fmt::format("{}\n{} from {}", lane_name(run, span.device, span.activity),
                                   format_seconds(seconds), format_seconds(span.start_s));
@@ -26,7 +30,11 @@ std::string span_tip(const Run& run, const Span& span) {
         const bool moves = span.activity == Activity::upload || span.activity == Activity::download;
         tip += "\n" + (moves ? format_bytes(static_cast<std::int64_t>(span.amount)) + " at " +
                                    format_bandwidth(span.amount / seconds)
-                             : format_rate(run.plan.precision, span.amount / seconds / 1e9));
+                             : format_rate(run.plan, emulated ? Method::emulated : Method::none,
+                                           span.amount / seconds / 1e9));
+    }
+    if (emulated) {
+        tip += span.moduli ? fmt::format("\nEmulated with {} moduli", *span.moduli) : "\nEmulated by cuBLAS";
     }
     return tip;
 }
@@ -47,6 +55,24 @@ const Point* traced_point(const Run& run, const ChartOptions& options) {
     return nullptr;
 }
 
+void name_colours(Chart& chart, const Point& point, const std::vector<analysis::Lane>& lanes) {
+    const auto is_drawn = [&](int colour) {
+        return std::ranges::count(chart.boxes, colour, &Box::colour) > 0;
+    };
+    for (const analysis::Lane& lane : lanes) {
+        const bool computes = lane.activity == Activity::cpu || lane.activity == Activity::compute;
+        if (const int colour = static_cast<int>(lane.activity); is_drawn(colour)) {
+            add_key(chart,
+                    fmt::format("{}{}", name_of(lane.activity),
+                                computes && asks_for_emulation(point.setting) ? ", native" : ""),
+                    {colour, Line::none, Marker::square});
+        }
+    }
+    if (is_drawn(emulated_colour)) {
+        add_key(chart, "emulated", {emulated_colour, Line::none, Marker::square});
+    }
+}
+
 } // namespace
 
 Chart describe_timeline(const Run& run, const ChartOptions& options) {
@@ -58,7 +84,7 @@ Chart describe_timeline(const Run& run, const ChartOptions& options) {
     const Timeline& timeline = point->timeline;
     Chart chart = start_chart({&run},
                               fmt::format("Timeline of size {}, {}", format_shape(point->setting.shape),
-                                          printable(format_setting(point->setting))),
+                                          printable(format_setting(point->setting)) + emulation_note(*point)),
                               Metric::time);
     if (const auto bottleneck = analysis::bottleneck_of(timeline, run, point->setting.shape)) {
         chart.subtitle = fmt::format("{}, {}.", format_workload(run.plan), name_of(run.plan.precision));
@@ -78,17 +104,15 @@ Chart describe_timeline(const Run& run, const ChartOptions& options) {
         chart.y.ticks.push_back({y, lane_name(run, lane.device, lane.activity)});
         for (const Span& span : timeline.spans) {
             if (span.device == lane.device && span.activity == lane.activity) {
+                const bool emulated = is_emulated(*point, span);
                 chart.boxes.push_back({.x = {span.start_s, span.end_s},
                                        .y = {y - 0.3, y + 0.3},
-                                       .colour = static_cast<int>(span.activity),
-                                       .tip = span_tip(run, span)});
+                                       .colour = emulated ? emulated_colour : static_cast<int>(span.activity),
+                                       .tip = span_tip(run, span, emulated)});
             }
         }
     }
-    for (const analysis::Lane& lane : lanes) {
-        add_key(chart, std::string(name_of(lane.activity)),
-                {static_cast<int>(lane.activity), Line::none, Marker::square});
-    }
+    name_colours(chart, *point, lanes);
     chart.x = time_axis("Time since the start", end_s);
     chart.x.numbered = Range{0, 1e300};
     chart.x.range = Range{-0.005 * end_s, std::max(1.02 * end_s, 1e-9)};

@@ -2,6 +2,7 @@
 
 #include "app/window/plots/notes.hpp"
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
@@ -22,14 +23,15 @@ namespace splitpoint::plots {
 namespace {
 
 std::string point_tip(const Plan& plan, const Point& point, const Timing& timing) {
-    const std::string setting = printable(format_setting(point.setting)) + analysis::rounding_note(point);
+    const std::string setting =
+        printable(format_setting(point.setting)) + emulation_note(point) + analysis::rounding_note(point);
     std::string tip = "Size " + format_shape(point.setting.shape) + (setting.empty() ? "" : ", " + setting) +
                       "\n" + format_seconds(timing.median_s);
     if (timing.interval_s) {
         tip += fmt::format(" ({} to {})", format_seconds(timing.interval_s->low),
                            format_seconds(timing.interval_s->high));
     }
-    tip += "\n" + format_rate(plan, point.setting.method, timing.gflops);
+    tip += "\n" + format_rate(plan, method_that_ran(point), timing.gflops);
     tip += point.status == PointStatus::imported ? ", imported" : ", " + counted(timing.samples, "sample");
     if (const auto share = share_of(point); share && point.setting.strategy == Strategy::dynamic) {
         tip += "\nEnded at a share of " + format_share(*share);
@@ -137,7 +139,14 @@ std::string run_title(const RunList& runs, int position) {
     const std::string name = name_of_run(run);
     const auto namesakes =
         std::ranges::count(runs, name, [](const Run* other) { return name_of_run(*other); });
-    return namesakes > 1 ? fmt::format("Run {}: {}", run.id, run_title(run)) : run_title(run);
+    std::string title = namesakes > 1 ? fmt::format("Run {}: {}", run.id, run_title(run)) : run_title(run);
+    // An overlay has no subtitle that would say it. A name that tells runs apart may have done so.
+    const double accuracy = accuracy_of(run.plan);
+    if (allows_emulation(run.plan) &&
+        name.find(accuracy == 0 ? "emulated" : spell_scalar(accuracy)) == std::string::npos) {
+        title += fmt::format(" ({}{})", methods_phrase(run.plan), accuracy_phrase(accuracy));
+    }
+    return title;
 }
 
 bool is_imported(const Run& run) {

@@ -8,6 +8,7 @@
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/results/analysis/emulation_gain.hpp"
 #include "engine/results/analysis/trends.hpp"
 #include "engine/results/analysis/wording.hpp"
 #include "engine/results/formats/columns.hpp"
@@ -69,8 +70,10 @@ QString answers(const Run& run, const Verdicts& verdicts) {
                          escaped(verdict.sentence), escaped(verdict.detail));
     }
     html += "</table>" + left_out_note(std::ssize(verdicts));
-    const auto crossover = analysis::crossover_of(run);
-    return crossover && !run.annotation.untrusted ? html + paragraph(crossover->sentence + ".") : html;
+    for (const auto& crossover : {analysis::crossover_of(run), analysis::emulation_crossover(run)}) {
+        html += crossover ? paragraph(crossover->sentence + ".") : QString();
+    }
+    return html;
 }
 
 /// The run's warnings, then each distinct thing said of its points, with the first point it was said of.

@@ -8,7 +8,8 @@
 namespace splitpoint::views {
 
 void add_check_boxes(FieldForm& form, const FieldForm::Field& field, const std::vector<CheckBox>& values,
-                     const std::function<void(Plan&)>& clear, int columns) {
+                     const std::function<void(Plan&)>& clear, int columns,
+                     const std::function<void(Plan&)>& finish) {
     auto* group = new QWidget;
     auto* grid = new QGridLayout(group);
     grid->setContentsMargins(0, 2, 0, 2);
@@ -45,6 +46,9 @@ void add_check_boxes(FieldForm& form, const FieldForm::Field& field, const std::
         }
         if (!any) {
             throw InputError("tick at least one");
+        }
+        if (finish) {
+            finish(plan);
         }
     };
     form.add(field, group, show, read);

@@ -23,8 +23,10 @@ CheckBox enum_box(std::vector<Enum> Plan::*list, Enum value, const QString& tip)
             [=](Plan& plan) { (plan.*list).push_back(value); }};
 }
 
-/// A field of which at least one box has to be ticked. `clear` empties the list before the boxes fill it.
+/// A field of which at least one box has to be ticked. `clear` empties the list before the boxes fill it, and
+/// `finish` may tidy it afterwards.
 void add_check_boxes(FieldForm& form, const FieldForm::Field& field, const std::vector<CheckBox>& values,
-                     const std::function<void(Plan&)>& clear, int columns = 2);
+                     const std::function<void(Plan&)>& clear, int columns = 2,
+                     const std::function<void(Plan&)>& finish = {});
 
 } // namespace splitpoint::views

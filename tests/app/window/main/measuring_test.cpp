@@ -1,5 +1,6 @@
 #include "app/window/experiment/experiment_page.hpp"
 #include "app/window/experiment/multiply_dialog.hpp"
+#include "app/window/experiment/plan_panel.hpp"
 #include "app/window/models/table_model.hpp"
 #include "app/window/notebook/runs_page.hpp"
 #include "app/window/plots/chart_widget.hpp"
@@ -10,6 +11,7 @@
 #include "tests/support/suite.hpp"
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -218,6 +220,30 @@ private slots:
         QVERIFY(outcome("a.mtx").startsWith("Nothing was written"));
         QVERIFY(outcome("b.mtx").startsWith("Wrote"));
         QCOMPARE(contents_of(desk_->path("c.mtx")).trimmed().split('\n').back().toDouble(), 76.0);
+        dialog.findChild<QCheckBox*>("emulated")->click();
+        dialog.findChild<QCheckBox*>("native")->click();
+        dialog.findChild<QLineEdit*>("accuracy")->setText("1e-9");
+        const QString emulated = outcome("b.mtx");
+        QVERIFY2(emulated.contains("at accuracy 1e-09. What ran: 100% emulated"), qPrintable(emulated));
+    }
+
+    void the_methods_and_the_accuracy_show_only_where_they_apply() {
+        const auto plan = [&] {
+            return desk_->window().findChild<views::PlanPanel*>()->plan().value_or(Plan());
+        };
+        desk_->set_plan({.sizes = {{64, 64, 64}}, .devices = {"cpu"}});
+        auto& emulated = desk_->widget<QCheckBox>("emulated");
+        const auto& accuracy = desk_->widget<QLineEdit>("accuracy");
+        QVERIFY(emulated.isVisible() && !emulated.isChecked() && !accuracy.isVisible());
+        QVERIFY(plan().methods.empty());
+        emulated.click();
+        desk_->type("accuracy", "3");
+        QVERIFY(desk_->text("accuracy-fault").contains("from 1e-15 to 0.01"));
+        desk_->type("accuracy", "1e-8");
+        QVERIFY(plan().methods == std::vector({Method::native, Method::emulated}));
+        QCOMPARE(kinds::accuracy.of(plan()).real, 1e-8);
+        desk_->set_plan({.precision = Precision::f32, .sizes = {{64, 64, 64}}, .devices = {"cpu"}});
+        QVERIFY(!emulated.isVisible() && !accuracy.isVisible());
     }
 
     void a_plan_with_files_runs_again_once_they_are_read() {

@@ -1,10 +1,11 @@
 #include "app/window/experiment/policy_dialog.hpp"
 #include "db/store.hpp"
-#include "tests/engine/results/analysis/made_runs.hpp"
+#include "tests/engine/results/analysis/made_emulation.hpp"
 #include "tests/support/suite.hpp"
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
 #include <QTableView>
@@ -42,6 +43,21 @@ private slots:
         dialog.export_to(file);
         QCOMPARE(exec::read_policy(file.toStdString()).rules.at(0).shares, Shares({0.5, 0.5}));
         QCOMPARE(copied(dialog), "exec --policy '" + file + "' -- python script.py");
+    }
+
+    void emulation_is_offered_once_it_has_been_measured() {
+        QVERIFY(views::PolicyDialog(workplace_, some_hardware(), nullptr).findChild<QComboBox*>() == nullptr);
+        const models::Workplace workplace{folder_.filePath("emulated.db").toStdString()};
+        Run run = run_with_both_methods(1e-8);
+        add_method(run, 1024, Method::native, {9.0, 1.0});
+        add_method(run, 1024, Method::emulated, {9.0, 0.5});
+        db::Store(workplace.database).insert(run);
+        const views::PolicyDialog dialog(workplace, some_hardware(), nullptr);
+        const auto rule = [&] { return dialog.findChild<QTableView*>("rules")->model()->index(0, 2).data(); };
+        QCOMPARE(rule().toString(), "cuda:0");
+        dialog.findChild<QComboBox*>("emulation")->setCurrentIndex(1);
+        QCOMPARE(rule().toString(), "cuda:0, emulated at accuracy 1e-08");
+        QVERIFY(copied(dialog).contains("--methods native,emulated --accuracy 1e-08 --"));
     }
 
     void another_machine_needs_the_file() {
