@@ -216,7 +216,7 @@ bool feeder_may_keep_up(const Unit& unit, const Product& product, const Costs& s
 Calibration calibrate(Unit& unit, const Product& product) {
     auto [corner, computing] = compute_costs(unit, product);
     if (product.emulation) {
-        computing = with_emulation(unit, corner, product.emulation->accuracy, computing);
+        computing = with_emulation(unit, product, product.emulation->accuracy, computing);
     }
     const std::vector<Route> routes = routes_for(unit, product.stores());
     Calibration costs;
