@@ -50,6 +50,20 @@ list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
 target_compile_definitions(splitpoint-cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:SPLITPOINT_CUDA_ARCHITECTURES=\"${architectures}\">")
 
+# Hopper's matrix instructions exist for one architecture alone, so their files are compiled apart.
+file(GLOB hopper_sources CONFIGURE_DEPENDS */hopper.cu)
+get_target_property(module_sources splitpoint-cuda SOURCES)
+list(REMOVE_ITEM module_sources ${hopper_sources})
+set_target_properties(splitpoint-cuda PROPERTIES SOURCES "${module_sources}")
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.0)
+    add_library(splitpoint_hopper_kernels OBJECT ${hopper_sources})
+    set_target_properties(splitpoint_hopper_kernels PROPERTIES
+        CUDA_ARCHITECTURES OFF CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY None)
+    target_compile_options(splitpoint_hopper_kernels PRIVATE -gencode=arch=compute_90a,code=sm_90a)
+    target_sources(splitpoint-cuda PRIVATE $<TARGET_OBJECTS:splitpoint_hopper_kernels>)
+    target_compile_definitions(splitpoint-cuda PRIVATE SPLITPOINT_HOPPER_KERNELS)
+endif()
+
 # Not every toolkit has these, and one that the compiler finds elsewhere may belong to another version.
 foreach(header cusolverDn nvml)
     unset(found)

@@ -1,6 +1,7 @@
 #include "kernels/cuda/slices.hpp"
 
-#include <cuda.h>
+#include "kernels/cuda/driver.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,31 +11,6 @@ namespace splitpoint::kernels::cuda {
 namespace {
 
 #if CUDA_VERSION >= 12050
-
-/// The driver's functions are looked up, as the module must load where there is no driver.
-#define SPLITPOINT_DRIVER(function, ...) call_driver<decltype(function)>(#function, __VA_ARGS__)
-
-template <class Function>
-Function* driver_function(const char* name) {
-    void* address = nullptr;
-    const cudaError_t status =
-        cudaGetDriverEntryPointByVersion(name, &address, 12050, cudaEnableDefault, nullptr);
-    if (status != cudaSuccess || address == nullptr) {
-        static_cast<void>(cudaGetLastError());
-        throw DeviceError("slices need an NVIDIA driver for CUDA 12.5 or later");
-    }
-    return reinterpret_cast<Function*>(address);
-}
-
-template <class Function>
-void call_driver(const char* name, auto... arguments) {
-    if (const CUresult status = driver_function<Function>(name)(arguments...); status != CUDA_SUCCESS) {
-        const char* text = nullptr;
-        const bool known =
-            driver_function<decltype(cuGetErrorString)>("cuGetErrorString")(status, &text) == CUDA_SUCCESS;
-        throw DeviceError(fmt::format("{}: {}", name, known ? text : "unknown error"));
-    }
-}
 
 CUdevice driver_device(int card) {
     CUdevice device = 0;

@@ -20,6 +20,9 @@ inline constexpr int cosine_count = 512;
 /// The least of the `cosine_count` numbers that it writes is the tile's.
 cudaError_t launch_least_cosines(const Tile& tile, float* cosines, cudaStream_t stream);
 
-cudaError_t launch_rebuilding(const Tile& tile, const Basis& basis, cudaStream_t stream);
+/// What `tile.products.c` holds.
+enum class Sums { words, remainders };
+
+cudaError_t launch_rebuilding(const Tile& tile, const Basis& basis, Sums sums, cudaStream_t stream);
 
 } // namespace splitpoint::kernels::cuda::emulation

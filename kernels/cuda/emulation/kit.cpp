@@ -1,6 +1,6 @@
 #include "kernels/cuda/emulation/kit.hpp"
 
-#include "kernels/cuda/emulation/kernels.hpp"
+#include "kernels/cuda/emulation/products.hpp"
 #include "kernels/cuda/emulation/vendor.hpp"
 #include "kernels/cuda/memory.hpp"
 #include "kernels/cuda/queue.hpp"
@@ -110,19 +110,7 @@ private:
         check(launch_outline(panel, stream()), "launching an outline");
     }
 
-    void multiply(const Products& products) override {
-        const std::int32_t one = 1;
-        const std::int32_t zero = 0;
-        const auto columns = narrow<int>(products.columns);
-        const auto depth = narrow<int>(products.depth);
-        // cuBLAS is column-major, where the same memory holds the transposes: C' = B A'.
-        check(cublasGemmStridedBatchedEx(
-                  blas_of(*queue_), CUBLAS_OP_T, CUBLAS_OP_N, columns, narrow<int>(products.rows), depth,
-                  &one, products.b, CUDA_R_8I, depth, products.b_plane_bytes, products.a, CUDA_R_8I, depth,
-                  products.a_plane_bytes, &zero, products.c, CUDA_R_32I, columns,
-                  products.rows * products.columns, products.count, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT),
-              "cublasGemmStridedBatchedEx");
-    }
+    void multiply(const Products& products) override { sums_ = multiply_planes(gpu_, *queue_, products); }
 
     double least_cosine(const Tile& tile) override {
         float* const cosines = cosines_.with_room_for(cosine_count);
@@ -132,12 +120,13 @@ private:
     }
 
     void rebuild(const Tile& tile, const Basis& basis) override {
-        check(launch_rebuilding(tile, basis, stream()), "launching the rebuilding of a tile");
+        check(launch_rebuilding(tile, basis, sums_, stream()), "launching the rebuilding of a tile");
     }
 
     Gpu gpu_;
     bool has_units_;
-    Queue* queue_ = nullptr; ///< That of the call in progress.
+    Queue* queue_ = nullptr;  ///< That of the call in progress.
+    Sums sums_ = Sums::words; ///< Of the latest products.
     Emulator emulator_;
     std::map<int, Survey> surveys_; ///< By room.
     Mailbox<float> cosines_;

@@ -31,7 +31,7 @@ public:
 
         admit(general_entries());
         admit(matrix_entries());
-#ifdef SPLITPOINT_HOPPER_PROBES
+#ifdef SPLITPOINT_HOPPER_KERNELS
         if (major_ == 9 && minor_ == 0) {
             admit(hopper_entries());
         }

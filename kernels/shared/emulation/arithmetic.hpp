@@ -172,6 +172,14 @@ struct Modulus {
         const std::uint32_t positive = static_cast<std::uint32_t>(product) ^ 0x80000000U;
         return positive - high_half(positive, reciprocal - 1) * value + unbias;
     }
+
+    /// The residue itself, which fits in a byte.
+    SPLITPOINT_ANYWHERE std::uint32_t remainder(std::int32_t product) const {
+        const auto lowered = [this](std::uint32_t number) {
+            return number - value < number ? number - value : number;
+        };
+        return lowered(lowered(reduced(product)));
+    }
 };
 
 /// The first `count` moduli, with the constants of the Chinese remainder theorem.
@@ -188,10 +196,15 @@ class Rebuilt {
 public:
     /// With its element in each of the modulus's planes of products.
     SPLITPOINT_ANYWHERE void add(const Modulus& modulus, const std::int32_t* products) {
-        const std::uint32_t first = modulus.reduced(products[0]);
-        const std::uint32_t second = parts == 1 ? 0 : modulus.reduced(products[parts - 1]);
+        add_reduced(modulus, modulus.reduced(products[0]), modulus.reduced(products[parts - 1]));
+    }
+
+    /// The same, after Modulus::reduced. Only a complex element has a `second` plane.
+    SPLITPOINT_ANYWHERE void add_reduced(const Modulus& modulus, std::uint32_t first, std::uint32_t second) {
         for (int part = 0; part < parts; ++part) {
-            const std::uint64_t residue = part == 0 ? first + second : first + 3 * modulus.value - second;
+            const std::uint64_t residue = parts == 1  ? first
+                                          : part == 0 ? first + second
+                                                      : first + 3 * modulus.value - second;
             for (int limb = 0; limb < 4; ++limb) {
                 limbs_[part][limb] += residue * modulus.weights[part].limbs[limb];
             }

@@ -34,9 +34,12 @@ std::vector<Rect> any_pieces(Dice& dice, const Rect& result) {
 
 void check_large_tiles(execute::Machine& machine) {
     for (const Precision precision : {Precision::f64, Precision::c128}) {
-        Specimen specimen({.precision = precision, .sizes = {{531, 601, 45}}}, machine);
-        QCOMPARE(specimen.run(specimen.tiles(1024)).emulated.value_or(Emulated{}).fraction, 1.0);
-        QVERIFY(specimen.error() <= few_roundoffs);
+        // A card's kernel depends on the tile: this one goes round its stages, and the thin one is no batch.
+        for (const Shape& shape : {Shape{531, 601, 45}, Shape{270, 150, 700}, Shape{9000, 120, 20}}) {
+            Specimen specimen({.precision = precision, .sizes = {shape}}, machine);
+            QCOMPARE(specimen.run(specimen.tiles(9000)).emulated.value_or(Emulated{}).fraction, 1.0);
+            QVERIFY(specimen.error() <= few_roundoffs);
+        }
     }
 }
 

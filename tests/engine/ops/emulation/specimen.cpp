@@ -89,7 +89,7 @@ void Specimen::expect(const std::vector<Number>& rows, const std::vector<Number>
 }
 
 Recipe Specimen::tiles(std::int64_t side, double accuracy) const {
-    Recipe recipe = ops::gemm::whole_tiles(call(), result(), accuracy, side);
+    Recipe recipe = ops::gemm::whole_tiles(call(), result(), accuracy, {side, side, call().k});
     recipe.compute_lanes = unit_.station ? unit_.station->compute_lanes() : 1;
     return recipe;
 }
