@@ -49,6 +49,24 @@ public:
               0);
     }
 
+    /// Both directions at once, with nothing to wait for. No product from host memory can be faster.
+    void enter_copies() {
+        using namespace ops::gemm;
+        execute::Unit& unit = (*machines_.back())[0];
+        const Product product{operands_.product(), operands_.host()};
+        const Block all = whole_of(product.call);
+        const Addresses addresses(product.call, layout_of(product.call, product.result(), {}),
+                                  product.placement(unit));
+        schedule::Schedule copies = make_planner(product.call, product.result(), {})->schedule();
+        for (const Operand operand : schedule::all_operands) {
+            copies.graph.add(addresses.copy(operand == Operand::c ? Activity::download : Activity::upload,
+                                            operand, all, all.of(operand)));
+        }
+        const std::shared_ptr<execute::Part> part = accelerator_part(unit, product, {}, std::move(copies));
+        names_.emplace_back("the copies alone");
+        timers_.emplace_back([&unit, part] { return launch_alone(unit, *part).seconds; });
+    }
+
     /// Samples all entries in turn, and returns how many times as fast as the first each is.
     std::vector<double> gains(std::size_t samples) {
         std::vector<double> times = in_turn(timers_, samples, 0);
@@ -106,6 +124,7 @@ void emulation_against_native(Lab& lab) {
     contest.enter("the same to 1e-7", MemoryMode::resident, Emulation{1e-7});
     contest.enter("emulated, pinned", MemoryMode::pinned, Emulation{});
     contest.enter("both methods, pinned", MemoryMode::pinned, Emulation{.may_mix = true});
+    contest.enter_copies();
     try {
         contest.enter_vendor("cuBLAS's emulation, resident");
     } catch (const Unsuitable& error) {
@@ -114,8 +133,9 @@ void emulation_against_native(Lab& lab) {
     const std::vector<double> gains = contest.gains(9);
     fmt::print("resident {}; to 1e-7 {}\npinned {}; with both methods {}\n", at_least(gains[1], 1.5),
                at_least(gains[2], 2.5), at_least(gains[3], 1.15), at_least(gains[4], 1.15));
-    if (gains.size() > 5) {
-        fmt::print("over cuBLAS's emulation {}\n", at_least(gains[1] / gains[5], 2.5));
+    fmt::print("this link allows {:.3f}x\n", gains[5]);
+    if (gains.size() > 6) {
+        fmt::print("over cuBLAS's emulation {}\n", at_least(gains[1] / gains[6], 2.5));
     }
 }
 

@@ -101,7 +101,8 @@ std::pair<Product, Costs> compute_costs(Unit& unit, const Product& product) {
 /// together tell both rates.
 Costs with_emulation(Unit& unit, Product cube, double accuracy, Costs costs) {
     const auto recipe_of = [&](const Product& corner) {
-        Recipe recipe = whole_tiles(corner.call, corner.result(), accuracy, emulated_side);
+        Recipe recipe = whole_tiles(corner.call, corner.result(), accuracy,
+                                    {emulated_side, emulated_side, emulated_side});
         recipe.tiling.resident = true;
         return recipe;
     };

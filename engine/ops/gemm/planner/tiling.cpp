@@ -3,6 +3,7 @@
 #include "engine/ops/gemm/planner/addresses.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace splitpoint::ops::gemm {
 namespace {
@@ -65,16 +66,19 @@ public:
 
     void try_in_core() {
         const std::int64_t longest = std::max(outer_.rows.size(), outer_.columns.size());
+        const auto is_worth_trying = [&](std::int64_t side) {
+            return side < longest && side * most_panels_in_core >= longest;
+        };
         for (const std::int64_t side : {4096, 2048, 1024, 512, 256}) {
-            if (side == 4096 || (side < longest && side * most_panels_in_core >= longest)) {
-                simulate(whole_tiles(product_, outer_, emulation_.accuracy, side));
+            if (side == 4096 || is_worth_trying(side)) {
+                try_sides(side, side);
             }
         }
-        if (best_ && emulation_.may_mix && !device_.resident && best_->tiling.tile.k == product_.k) {
-            Recipe mixed = *best_;
-            for (std::int64_t sixteenths = 1; sixteenths < 8 && best_ == mixed; ++sixteenths) {
-                mixed.tiling.native_depth = product_.k * sixteenths / 16 / 128 * 128;
-                simulate(mixed);
+        // Where the link is the limit, the time after the last upload counts. Thin panels shorten it.
+        for (const std::int64_t side : {4096, 2048}) {
+            if (!device_.resident && side < longest && is_worth_trying(side / 4)) {
+                try_sides(side / 4, side);
+                try_sides(side, side / 4);
             }
         }
     }
@@ -108,12 +112,44 @@ private:
         }
     }
 
-    void simulate(Recipe recipe) {
+    /// The device idles until whole panels are up. Thinner slabs shorten that, and so does a native first
+    /// one.
+    void try_sides(std::int64_t rows, std::int64_t columns) {
+        const auto in_slabs = [&](std::int64_t slabs) {
+            return whole_tiles(product_, outer_, emulation_.accuracy,
+                               {rows, columns, tile_friendly(ceil_div(product_.k, slabs))});
+        };
+        Recipe recipe = in_slabs(1);
+        const double plain_s = simulate(recipe);
+        if (device_.resident || plain_s > 1.1 * best_s_) {
+            return;
+        }
+        const auto while_it_gains = [&](std::int64_t first, const auto& recipe_at) {
+            double last_s = plain_s;
+            for (std::int64_t count = first; count < 8; ++count) {
+                const double seconds = simulate(recipe_at(count));
+                if (seconds >= std::exchange(last_s, seconds)) {
+                    break;
+                }
+            }
+        };
+        while_it_gains(2, in_slabs);
+        if (emulation_.may_mix && recipe.tiling.tile.k == product_.k) {
+            while_it_gains(1, [&](std::int64_t sixteenths) {
+                recipe.tiling.native_depth = product_.k * sixteenths / 16 / 128 * 128;
+                return recipe;
+            });
+        }
+    }
+
+    /// Endless if it does not fit.
+    double simulate(Recipe recipe) {
         recipe.compute_lanes = device_.compute_lanes;
         recipe.tiling.resident = device_.resident;
-        if (fits(recipe)) {
-            keep_if_faster(recipe, predict(product_, region_, recipe, device_.costs));
-        }
+        const double seconds = fits(recipe) ? predict(product_, region_, recipe, device_.costs)
+                                            : std::numeric_limits<double>::infinity();
+        keep_if_faster(recipe, seconds);
+        return seconds;
     }
 
     /// A closed form, since simulating every candidate would take longer than the product.
@@ -166,12 +202,12 @@ private:
 
 } // namespace
 
-Recipe whole_tiles(const Gemm& product, const Rect& outer, double accuracy, std::int64_t side) {
-    const Shape tile = tile_within(product, outer, {side, side, product.k});
-    const auto [down, across, slabs] = grid_of(product, outer, tile);
+Recipe whole_tiles(const Gemm& product, const Rect& outer, double accuracy, const Shape& limit) {
+    const Shape tile = tile_within(product, outer, limit);
+    const auto [down, across, deep] = grid_of(product, outer, tile);
     return {.form = Form::tiles,
-            .tiling = {accuracy, tile, down, across, down, across, static_cast<int>(down * slabs),
-                       static_cast<int>(across * slabs)}};
+            .tiling = {accuracy, tile, down, across, down, across, static_cast<int>(down * deep),
+                       static_cast<int>(across * deep)}};
 }
 
 Recipe processor_tiles(const Gemm& product, const Rect& outer, double accuracy) {
@@ -197,7 +233,7 @@ std::optional<Recipe> tune_tiles(const Gemm& product, const Region& region, cons
 }
 
 double emulated_s(const Gemm& product, double accuracy, const Costs& costs) {
-    Recipe recipe = whole_tiles(product, result_of(product), accuracy, tile_sides.front());
+    Recipe recipe = whole_tiles(product, result_of(product), accuracy, {4096, 4096, product.k});
     recipe.tiling.resident = true;
     return predict(product, {result_of(product)}, recipe, costs);
 }

@@ -5,8 +5,8 @@
 /// Recipes of Form::tiles.
 namespace splitpoint::ops::gemm {
 
-/// Tiles no longer than `side`, with a place on the device for everything.
-Recipe whole_tiles(const Gemm& product, const Rect& outer, double accuracy, std::int64_t side);
+/// Tiles within `limit`, with a place on the device for everything.
+Recipe whole_tiles(const Gemm& product, const Rect& outer, double accuracy, const Shape& limit);
 
 /// The CPU's rooms stay within a few GiB, whatever the size.
 Recipe processor_tiles(const Gemm& product, const Rect& outer, double accuracy);
