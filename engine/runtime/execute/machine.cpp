@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <sys/mman.h>
+
 #include <cstring>
 
 namespace splitpoint::execute {
@@ -93,6 +95,8 @@ kernels::HostBuffer Machine::host_scratch(std::int64_t bytes) {
     if (!scratch_ || scratch_->bytes() < bytes) {
         scratch_.reset();
         scratch_ = std::make_unique<HostMemory>(*this, bytes, false);
+        // Emulation streams through gigabytes of it. A system without huge pages refuses, and is only slower.
+        static_cast<void>(madvise(scratch_->data(), bytes, MADV_HUGEPAGE));
         // Touched now, so that no page is first met while the clock runs.
         std::memset(scratch_->data(), 0xFF, bytes);
     }

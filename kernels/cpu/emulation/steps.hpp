@@ -12,8 +12,8 @@ namespace splitpoint::kernels::cpu::emulation {
 /// A stream past it and each call's sums are reduced to bytes.
 struct Blocking {
     std::int64_t depth = 2048;
-    std::int64_t columns = 512;
-    std::int64_t call_rows = 128;
+    std::int64_t columns = 256;
+    std::int64_t call_rows = 256;
     std::int64_t task_rows = 1024; ///< Fewer where the threads would lack tasks.
 };
 
