@@ -49,8 +49,10 @@ void take_steps(const std::filesystem::path& database, const QString& folder, QS
     until_ready.exec();
     save(window, "first-screen");
 
-    named<QAbstractButton>(window, "example-h100").click();
-    save(window, "run");
+    for (const QString example : {"two-slices", "h100", "valley"}) {
+        named<QAbstractButton>(window, "example-" + example).click();
+        save(window, example);
+    }
 
     QTimer::singleShot(0, &window, [&] {
         auto& dialog = *qobject_cast<QDialog*>(QApplication::activeModalWidget());

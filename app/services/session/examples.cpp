@@ -16,6 +16,12 @@ namespace {
 constexpr std::string_view uid_prefix = "example-";
 
 constexpr std::array shipped{
+    Example{
+        "valley", "The valley",
+        "16 Xeon cores beside a slice of an H100 that is about as fast as a GeForce in f64. A split gains."},
+    Example{
+        "two-slices", "Two unequal GPUs",
+        "Slices of 8 and 16 multiprocessors of an H100. They share its link, so only the larger size gains."},
     Example{"h100", "A whole H100",
             "16 Xeon cores beside an H100. The GPU is so much faster that the answer is not to split."},
 };
