@@ -10,6 +10,7 @@ namespace splitpoint::views {
 void add_check_boxes(FieldForm& form, const FieldForm::Field& field, const std::vector<CheckBox>& values,
                      const std::function<void(Plan&)>& clear, int columns,
                      const std::function<void(Plan&)>& finish) {
+    constexpr std::size_t longest_in_a_column = 8;
     auto* group = new QWidget;
     auto* grid = new QGridLayout(group);
     grid->setContentsMargins(0, 2, 0, 2);
@@ -36,8 +37,11 @@ void add_check_boxes(FieldForm& form, const FieldForm::Field& field, const std::
             grid->removeWidget(box);
             box->setVisible(shown);
             if (shown) {
-                grid->addWidget(box, place / columns, place % columns);
-                ++place;
+                // A long name has a row to itself, as it would widen its whole column.
+                const int span = value.name.size() > longest_in_a_column ? columns : 1;
+                place = (place + span - 1) / span * span;
+                grid->addWidget(box, place / columns, place % columns, 1, span);
+                place += span;
             }
             if (box->isChecked()) {
                 value.set(plan);
