@@ -110,25 +110,36 @@ std::string emulation_clause(const Run& run, const Contest& contest, const Point
 }
 
 std::string about_emulation(const Run& run, const Contest& contest) {
-    const Point* fastest = nullptr;
+    const auto where = [&](const Point& point) {
+        return fmt::format("with {}, in {}", division_phrase(run, point),
+                           format_seconds(measured(point).median_s));
+    };
+    std::vector<std::string> sentences;
+    const auto [native, emulated] = best_of_each_method(contest);
+    if (native != nullptr && emulated != nullptr) {
+        sentences.push_back(fmt::format("Native arithmetic does best {}, and emulation {}.", where(*native),
+                                        where(*emulated)));
+    }
+    if (const std::string account = emulated != nullptr ? emulation_account(*emulated) : "";
+        !account.empty()) {
+        sentences.push_back(
+            fmt::format("{} was {}.", native != nullptr ? "That point" : "The work", account));
+    }
+    const Point* fallen_back = nullptr;
     for (const Point* point : contest.candidates) {
-        if (point->setting.method == Method::emulated) {
-            keep_faster(fastest, *point);
+        if (point->setting.method != method_that_ran(*point)) {
+            keep_faster(fallen_back, *point);
         }
     }
-    if (fastest != nullptr && method_that_ran(*fastest) == Method::emulated) {
-        fastest = best_of_each_method(contest).emulated;
+    if (fallen_back != nullptr) {
+        sentences.push_back(fmt::format("Asked to emulate, {} was {}.", division_phrase(run, *fallen_back),
+                                        emulation_account(*fallen_back)));
     }
-    const std::string account = fastest != nullptr ? emulation_account(*fastest) : "";
-    const Point* skipped = contest.skipped_emulation;
-    return joined(
-        {account.empty()
-             ? ""
-             : fmt::format("What ran for emulation, with {}: {}.", division_phrase(run, *fastest), account),
-         skipped == nullptr ? ""
-                            : fmt::format("Emulation with {} was skipped: {}.",
-                                          division_phrase(run, *skipped), printable(skipped->message))},
-        " ");
+    if (const Point* skipped = contest.skipped_emulation) {
+        sentences.push_back(fmt::format("Emulation with {} was skipped: {}.", division_phrase(run, *skipped),
+                                        printable(skipped->message)));
+    }
+    return joined(sentences, " ");
 }
 
 std::string against_methods(const Run& run, const Contest& contest, const Point& best) {

@@ -25,7 +25,7 @@ std::string emulation_clause(const Run& run, const Contest& contest, const Point
 /// The best that each other method does, and where.
 std::string against_methods(const Run& run, const Contest& contest, const Point& best);
 
-/// What the best point that asked for emulation really did, and why another was skipped.
+/// In its place for a plan that emulates: each method's best, what really ran, and what was skipped.
 std::string about_emulation(const Run& run, const Contest& contest);
 
 std::string tied_blocks(const Contest& contest, const Point& best);

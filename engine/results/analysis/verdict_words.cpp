@@ -49,8 +49,8 @@ public:
                 ties(),
                 tied_blocks(contest_, point_),
                 unmeasured(),
-                against_methods(run_, contest_, point_),
-                about_emulation(run_, contest_),
+                allows_emulation(run_.plan) ? about_emulation(run_, contest_)
+                                            : against_methods(run_, contest_, point_),
                 algorithm_against_hardware(run_, contest_),
                 against_baselines(run_, contest_, point_)};
     }

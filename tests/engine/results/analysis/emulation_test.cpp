@@ -43,6 +43,11 @@ private slots:
         add_method(run, 1024, Method::native, {1, 0.5, 1});
         add_method(run, 1024, Method::emulated, {9, 0.5, 0.25});
         QCOMPARE(analysis::emulation_gain(run, cube_of(1024)).value_or(analysis::Ratio{}).value, 2.0);
+        const QString detail = text_of(analysis::verdicts_of(run).at(0).detail);
+        QVERIFY2(
+            detail.endsWith("Native arithmetic does best with 50% on the GPU, in 500 ms, and emulation with "
+                            "the GPU alone, in 250 ms. That point was 100% emulated, with up to 15 moduli."),
+            qPrintable(detail));
     }
 
     void a_point_that_fell_back_does_not_read_as_emulated() {
