@@ -133,8 +133,8 @@ private slots:
     void presets_fit_the_machine() {
         const Hardware cuda = machine_with({.id = "cuda:0"});
         const Hardware pocl = machine_with({.id = "opencl:0", .shares_cpu_cores = true});
-        QCOMPARE(presets(cuda).size(), 18U);
-        QCOMPARE(presets(pocl).size(), 18U);
+        QCOMPARE(presets(cuda).size(), 19U);
+        QCOMPARE(presets(pocl).size(), 19U);
         QCOMPARE(presets(pocl).front().id, "first-look");
         QCOMPARE(spell_sizes(find_preset("sweep", cuda).plan.sizes), "1024,2048,4096");
         QCOMPARE(spell_sizes(find_preset("sweep", pocl).plan.sizes), "256,512,1024");

@@ -35,7 +35,8 @@ class TextTest : public QObject {
 
 private slots:
     void names_are_those_of_the_interface() {
-        QCOMPARE(words_of<Strategy>(), "static dynamic plain cublasxt cublas cusolver openblas lapack ");
+        QCOMPARE(words_of<Strategy>(),
+                 "static dynamic plain cublasxt cublas cusolver openblas lapack cublas-emulated ");
         QCOMPARE(words_of<PointStatus>(), "ok wrong failed skipped imported ");
         QCOMPARE(words_of<RunStatus>(), "running done stopped interrupted failed ");
         QCOMPARE(name_of(Strategy::cublasxt), "cublasxt");
