@@ -51,6 +51,18 @@ void note_cpu(DifferenceList& list, const CpuInfo& before, const CpuInfo& after)
     list.note("RAM", rough_memory(before.memory_bytes), rough_memory(after.memory_bytes));
 }
 
+/// Only a run that emulates adds the CPU's int8 units to its kernel, so their absence is no change.
+void note_cpu_kernels(DifferenceList& list, std::string_view before, std::string_view after) {
+    constexpr std::string_view lead = ", int8 on ";
+    const std::size_t before_end = before.find(lead);
+    const std::size_t after_end = after.find(lead);
+    list.note("BLAS kernel", before.substr(0, before_end), after.substr(0, after_end));
+    if (before_end != std::string_view::npos && after_end != std::string_view::npos) {
+        list.note("int8 units", before.substr(before_end + lead.size()),
+                  after.substr(after_end + lead.size()));
+    }
+}
+
 /// A run may hold the width that a link had while it idled, or what the bridge inside an Arc card claims. So
 /// for a card that has stayed in its slot, only the generation tells of a change.
 bool is_same_link(const DeviceInfo& before, const DeviceInfo& after) {
@@ -68,7 +80,7 @@ void note_device(DifferenceList& list, const std::string& label, const std::opti
         list.note(label, before ? before->name : "absent", after ? after->name : "absent");
     } else if (is_cpu(before->id) && is_cpu(after->id)) {
         list.note("BLAS", before->library, after->library);
-        list.note("BLAS kernel", before->kernel, after->kernel);
+        note_cpu_kernels(list, before->kernel, after->kernel);
     } else {
         list.note(label, before->name, after->name);
         list.note(label + " memory", rough_memory(before->memory_bytes), rough_memory(after->memory_bytes));

@@ -91,6 +91,17 @@ private slots:
                                     "cuda:0 alone, emulated");
     }
 
+    void naming_the_int8_units_does_not_make_another_machine() {
+        const auto with = [](const char* units) {
+            Hardware hardware = some_hardware();
+            hardware.devices[0].kernel += units;
+            return hardware;
+        };
+        QVERIFY(analysis::hardware_differences(with(", int8 on AMX"), with("")).empty());
+        QVERIFY(analysis::hardware_differences(with(", int8 on AMX"), with(", int8 on plain vectors")) ==
+                std::vector<analysis::Difference>({{"int8 units", "AMX", "plain vectors"}}));
+    }
+
     void a_native_point_meets_one_without_a_method() {
         Run older = sweep_run({3, 0.3});
         older.hardware = some_hardware();
