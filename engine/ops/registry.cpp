@@ -16,6 +16,12 @@ const Workload& workload_named(const std::string& name) {
         {"contraction", contraction_workload()},
         {"cholesky", cholesky_workload()},
         {"lu", lu_workload()},
+        {"qr", qr_workload()},
+        {"solve", solve_workload()},
+        {"syrk", syrk_workload()},
+        {"trsm", trsm_workload()},
+        {"eigh", eigh_workload()},
+        {"svd", svd_workload()},
     };
     const auto found = known.find(name);
     if (found == known.end()) {

@@ -10,7 +10,7 @@
 namespace splitpoint::kernels {
 
 /// Raise it with any change to the classes in this folder: a module of another version is not loaded.
-inline constexpr int backend_interface_version = 5;
+inline constexpr int backend_interface_version = 6;
 
 /// An opened device is one of the two kinds.
 struct Device {

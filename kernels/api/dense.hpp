@@ -9,20 +9,52 @@
 
 namespace splitpoint::kernels {
 
-/// The steps of contractions and factorizations, in f64 and f32. Each writes the operand `c`.
+/// The steps of contractions, solves and factorizations, in f64, f32, c128 and c64. Each writes the operand
+/// `c`. A prime is the conjugate transpose.
 ///
-/// Products are row-major, like Gemm. The routines from `cholesky` on are LAPACK's, and so column-major: `c`
-/// has m rows and n columns, and a stride leads from one column to the next. A record holds 32-bit integers:
-/// n pivots, which count the rows of `c` from 1, and then the first column that failed, from 1, or else 0.
+/// Products are row-major, like Gemm. The routines from `symmetric` on are those of BLAS and LAPACK, and so
+/// column-major: `c` has m rows and n columns, and a stride leads from one column to the next. One that works
+/// on a triangle neither reads nor writes the other.
+///
+/// The record of `cholesky` and `lu` holds 32-bit integers: room for n pivots, which count the rows of `c`
+/// from 1, and then the first column that failed, from 1, or else 0.
 enum class Routine {
     multiply,  ///< A batch of products.
     permute,   ///< Copies `a` to `c` along the axes.
-    symmetric, ///< A product op(A) = B', with m <= n. What lies below the diagonal of `c` is undefined after.
-    cholesky,  ///< C = L L', with the record `b`. What lies above the diagonal is undefined after.
-    lu,        ///< P C = L U, with m >= n and the record `b`.
+    symmetric, ///< syrk or herk: a triangle of C = alpha op(A) op(A)ᵀ + beta C, where op(A) is n x k.
+    solve,     ///< trsm: C = alpha op(A)⁻¹ C, or alpha C op(A)⁻¹, for a triangle of `a`.
+    cholesky,  ///< potrf: C = L L' or U' U, with the record `b`.
+    lu,        ///< getrf: P C = L U, with the record `b`.
     swap_rows, ///< Applies the first k pivots of the record `a`, and ignores any that are out of range.
-    solve_left,  ///< C = L⁻¹ C, where L is the lower triangle of `a` with ones on its diagonal.
-    solve_right, ///< C = C L'⁻¹, where L is the lower triangle of `a`.
+    qr,        ///< geqrf: C = Q R, where Q is a product of reflectors I - tau v v'. Their taus go to `b`.
+    /// Of n reflectors from `qr`, with the top n rows of their vectors in `a` and their taus in `b`. `c` gets
+    /// two squares side by side: those rows in full, and a diagonal D. For the upper triangle S of D + V' V,
+    /// the product of the reflectors is I - V S⁻¹ V'.
+    reflectors,
+    eigh, ///< syevd or heevd of a triangle. `b` gets a Spectrum, and `c` the eigenvectors unless k is 0.
+    /// gesdd, with m >= n. It destroys `c`. `b` gets a Spectrum, and `a` gets k left singular vectors: none,
+    /// n or m.
+    svd,
+};
+
+/// What BLAS's letters say beside a transposition, for the routines that read them.
+struct Form {
+    bool upper = false;
+    bool on_right = false;      ///< Of `solve`.
+    bool unit_diagonal = false; ///< Of `solve`.
+    bool hermitian = false;     ///< Of `symmetric`: op(A)' in place of op(A)ᵀ, with a real alpha and beta.
+};
+
+/// The record of `eigh` and `svd`, in elements of the matrix. It starts with the n values as real numbers:
+/// eigenvalues rising, singular values falling.
+struct Spectrum {
+    std::int64_t n = 0;
+
+    /// A 32-bit integer, which is 0 if the iteration converged.
+    std::int64_t status_at() const { return n; }
+    /// V' as a square of stride n, after an `svd` with vectors.
+    std::int64_t right_vectors_at() const { return n + 1; }
+    std::int64_t elements(bool with_right_vectors) const { return n + 1 + (with_right_vectors ? n * n : 0); }
 };
 
 /// One index of a tensor, with its stride in the source and in the destination.
@@ -40,10 +72,17 @@ std::vector<Axis> simplified(std::vector<Axis> axes);
 
 struct DenseCall {
     Routine routine = Routine::multiply;
-    Gemm sizes; ///< Only products read more than its precision and dimensions.
+    Gemm sizes; ///< A routine reads those of its members that its formula names.
     std::int64_t batch = 1;
     std::array<std::int64_t, 3> batch_strides{}; ///< Of a, b and c.
     std::vector<Axis> axes;
+    Form form;
+
+    /// Whether `b` is a record that it writes, as factorizations do.
+    bool writes_record() const;
+
+    /// The real operations, as rates count them.
+    double flops() const;
 
     /// The operands of one product of the batch.
     DeviceOperands member(DeviceOperands operands, std::int64_t index) const;
@@ -67,7 +106,7 @@ public:
     virtual ~ProcessorDense() = default;
 
     /// On HostBuffers, with the processor's threads; `permute` uses one. While the processor has one thread,
-    /// several callers may work at once.
+    /// several callers may multiply or permute at once.
     virtual void run(const DenseCall& call, const DeviceOperands& operands) = 0;
 };
 

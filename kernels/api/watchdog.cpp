@@ -107,8 +107,17 @@ void Watchdog::divide(const DenseCall& call, const DeviceOperands& operands,
             piece.batch = count;
             launch(piece, call.member(operands, first));
         });
-    } else if (call.routine == Routine::solve_left || call.routine == Routine::solve_right) {
-        const bool left = call.routine == Routine::solve_left;
+    } else if (call.routine == Routine::symmetric) {
+        const std::int64_t most = fitting(tiled_flops(sizes.n, sizes.n, 1) / 2, sizes.precision);
+        for_each_run(sizes.k, most, [&](std::int64_t first, std::int64_t count) {
+            piece.sizes.k = count;
+            DeviceOperands part = operands;
+            part.a.offset += sizes.transpose_a ? first : first * part.a.stride;
+            launch(piece, part);
+            piece.sizes.beta = 1;
+        });
+    } else if (call.routine == Routine::solve) {
+        const bool left = !call.form.on_right;
         const auto order = static_cast<double>(left ? sizes.m : sizes.n);
         const std::int64_t most = in_whole_tiles(fitting(order * order, sizes.precision));
         for_each_run(left ? sizes.n : sizes.m, most, [&](std::int64_t first, std::int64_t count) {

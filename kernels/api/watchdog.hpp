@@ -40,7 +40,8 @@ private:
 
     void divide(const Gemm& call, const DeviceOperands& operands, const Sink<Gemm>& launch) const;
 
-    /// Into runs of a batch, or of a solve's right-hand sides. One product is left to Queue::gemm.
+    /// Into runs of a batch, of a solve's right-hand sides, or of a symmetric product's terms. One ordinary
+    /// product is left to Queue::gemm.
     void divide(const DenseCall& call, const DeviceOperands& operands, const Sink<DenseCall>& launch) const;
 
     /// Only chains are cut: the other operations take no longer than a few passes over the device's memory.

@@ -187,8 +187,8 @@ Shape shape_of_files(const Plan& plan) {
     if (kind_of(plan).product != nullptr) {
         return product_shape(plan);
     }
-    const std::int64_t order = inspect_matrix(plan.a_file, plan.precision).columns;
-    return {order, order, order};
+    const MatrixInfo stored = inspect_matrix(plan.a_file, plan.precision);
+    return {stored.rows, kind_of(plan).dimensions > 1 ? stored.columns : 0};
 }
 
 } // namespace

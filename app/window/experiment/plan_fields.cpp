@@ -49,7 +49,8 @@ void add_common_fields(FieldForm& form, PlanLists& lists) {
          with_strategy(Strategy::static_split)},
         "even steps");
     add_field(form, {"steps", "Steps", "16 steps measure the shares 0/16 to 16/16.", [](const Plan& plan) {
-                         return plan.shares.empty() && with_strategy(Strategy::static_split)(plan);
+                         return plan.shares.empty() && with_strategy(Strategy::static_split)(plan) &&
+                                !kind_of(plan).indivisible;
                      }});
     add_field(form, {"chunks", "Chunks", "The chunk counts that dynamic scheduling is measured with.",
                      with_strategy(Strategy::dynamic)});

@@ -31,6 +31,9 @@ Plan carried_over(Plan plan, const WorkloadKind& kind) {
     plan.workload = kind.name;
     plan.sizes = parse_sizes(kind.example_sizes);
     plan.methods.clear();
+    if (kind.indivisible) {
+        plan.shares.clear();
+    }
     if (is_preset_title(plan.name)) {
         plan.name.clear();
     }

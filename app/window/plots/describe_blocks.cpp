@@ -72,7 +72,7 @@ Chart describe_blocks(const RunList& runs, const ChartOptions& options, Metric m
     Chart chart = start_chart(runs, "Block size", metric);
     const std::vector<Shape> sizes = sizes_to_draw(chart, runs, is_blocked, options, 4);
     if (sizes.empty()) {
-        return {.empty = "No point here has a block size. The factorizations cholesky and lu have one."};
+        return {.empty = "No point here has a block size. Factorizations, solves and syrk have one."};
     }
     add_remark(chart, "Each block size is drawn at its fastest share");
     std::set<int> blocks;

@@ -31,6 +31,12 @@ std::vector<Value> each_once(std::vector<Value> values) {
 
 std::vector<std::vector<double>> static_divisions(const Plan& plan) {
     std::vector<Shares> divisions = plan.shares;
+    if (kind_of(plan).indivisible && divisions.empty()) {
+        for (std::size_t device = 0; device < plan.devices.size(); ++device) {
+            divisions.emplace_back(plan.devices.size()).at(device) = 1;
+        }
+        return divisions;
+    }
     for (int step = 0; plan.shares.empty() && step <= plan.steps; ++step) {
         divisions.push_back({static_cast<double>(step) / plan.steps});
     }

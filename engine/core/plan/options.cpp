@@ -145,9 +145,10 @@ double parse_tolerance(std::string_view text) {
 
 std::vector<PlanOption> list_options() {
     std::vector<PlanOption> options{
-        option(
-            {"workload", "NAME", "gemm, gemv, add, small-matvec, small-chain, contraction, cholesky or lu"},
-            Kind::text, &Plan::workload, lower_case),
+        option({"workload", "NAME",
+                "gemm, gemv, add, small-matvec, small-chain, contraction, cholesky, lu, qr, solve, syrk, "
+                "trsm, eigh or svd"},
+               Kind::text, &Plan::workload, lower_case),
         option({"sizes", "LIST", "1024, 4096x1024x512 (MxNxK), 1020:1029, 512:4096:512 or @FILE"}, Kind::text,
                &Plan::sizes, parse_sizes, spell_sizes),
         option({"devices", "LIST",
@@ -155,7 +156,8 @@ std::vector<PlanOption> list_options() {
                 "given"},
                Kind::text, &Plan::devices, parse_devices),
         option({"precision", "NAME",
-                "f64 or f32; for gemm also tf32, f16, bf16, c128, c64; for add also int32, int8"},
+                "f64 or f32; c128 or c64 for gemm and the other routines of BLAS and LAPACK but gemv; tf32, "
+                "f16 or bf16 for gemm; int32 or int8 for add"},
                Kind::text, &Plan::precision, parse_name<Precision>),
         option({"strategy", "LIST",
                 "static, dynamic, and the baselines plain, cublasxt, cublas-emulated, cublas, cusolver, "
@@ -188,7 +190,8 @@ std::vector<PlanOption> list_options() {
                 "Of gemm in f64 and c128: native [default], emulated on int8 units, or both. Of other "
                 "workloads: all that they have if not given"},
                Kind::text, &Plan::methods, parse_names<Method>),
-        option({"blocks", "LIST", "Block sizes of cholesky or lu"}, Kind::text, &Plan::blocks, parse_blocks),
+        option({"blocks", "LIST", "Block sizes of cholesky, lu, qr, solve, syrk or trsm"}, Kind::text,
+               &Plan::blocks, parse_blocks),
         file_option({"a", "FILE", "Your own A, or FILE:NAME for one of several; with B it sets the size"},
                     &Plan::a_file),
         file_option({"b", "FILE", "Your own B"}, &Plan::b_file),

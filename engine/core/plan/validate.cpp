@@ -109,6 +109,10 @@ void check_shares(const Plan& plan) {
         require_range("the number of fractions in a share", std::ssize(shares), 1, limits::devices);
         for (const double share : shares) {
             require_range("a share", share, 0, 1);
+            if (kind_of(plan).indivisible && share != 0 && share != 1) {
+                throw InputError(fmt::format("{} runs whole on one device, so a share is 0 or 1, not {}",
+                                             plan.workload, share));
+            }
         }
         if (shares.size() == 1) {
             require(devices != 1 || shares[0] == 0 || shares[0] == 1,

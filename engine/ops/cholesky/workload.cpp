@@ -20,12 +20,18 @@ public:
         const Range diagonal{column, column + 1};
         const std::int64_t width = blocking().width(column);
         residence().fetch(on, own, diagonal, true);
-        add(on, true, kernels::Routine::cholesky, {.m = width, .n = width}, {},
-            residence().write_record(on, column), residence().write(on, own, diagonal));
+        calls_on(on, true).add({.routine = kernels::Routine::cholesky,
+                                .sizes = {.m = width, .n = width},
+                                .form = {.upper = upper()}},
+                               {}, residence().write_record(on, column),
+                               residence().write(on, own, diagonal));
         if (const Range below = from(column + 1); !below.empty()) {
+            const std::int64_t length = blocking().length(below);
             residence().fetch(owner, own, from(column), true);
-            add(owner, true, kernels::Routine::solve_right, {.m = blocking().length(below), .n = width},
-                residence().read(owner, own, diagonal), {}, residence().write(owner, own, below));
+            calls_on(owner, true)
+                .solve({{.upper = upper(), .on_right = !upper()}, Op::conjugate},
+                       {upper() ? width : length, upper() ? length : width},
+                       residence().read(owner, own, diagonal), residence().write(owner, own, below));
         }
     }
 
@@ -33,38 +39,42 @@ public:
     void update(int device, Range panels, Columns columns, bool urgent) override {
         std::vector<int> all(panels.size());
         std::iota(all.begin(), all.end(), panels.begin);
-        const auto lie_together = [&](int one, int next) {
-            const int slot = residence().slot_of(device, one);
-            return slot >= 0 && residence().slot_of(device, next) == slot + 1;
-        };
-        for_each_group(all, lie_together, [&](Columns group) {
+        for_each_run(device, all, [&](Columns group) {
             residence().fetch(device, group, from(columns.front()), true);
             for_each_group(
                 columns, [](int one, int next) { return next == one + 1; },
-                [&](Columns run) { update_run(device, group, run, urgent); });
+                [&](Columns run) { update_run(calls_on(device, urgent), group, run); });
         });
     }
 
+    void solve(int device, Residence& sides, Columns columns) override {
+        for (const bool adjoint : {upper(), !upper()}) {
+            substitute(calls_on(device, false), {{.upper = upper()}, adjoint ? Op::conjugate : Op::none},
+                       residence(), sides, columns);
+        }
+    }
+
 private:
-    /// An accelerator's product is fastest as a rectangle, so it takes strips that waste at most a sixteenth.
-    void update_run(int device, Columns panels, Columns run, bool urgent) {
+    /// Then the columns are block rows of U.
+    bool upper() const { return factoring().upper; }
+
+    /// An accelerator's product is fastest as a rectangle, so where it may, it takes strips that waste at
+    /// most a sixteenth. Such a product would not keep a complex diagonal real.
+    void update_run(const Calls& calls, Columns panels, Columns run) const {
+        const int device = calls.device();
+        const bool in_strips =
+            !calls.is_processor() && !factoring().spares_other_triangle && !is_complex(factoring().precision);
         while (!run.empty()) {
             const Range rows = from(run.front());
-            const Columns strip = is_processor(device)
-                                      ? run
-                                      : run.first(std::clamp<std::size_t>(rows.size() / 8, 1, run.size()));
-            const schedule::Access panel = residence().read(device, panels, rows);
+            const Columns strip =
+                in_strips ? run.first(std::clamp<std::size_t>(rows.size() / 8, 1, run.size())) : run;
             for (const int column : strip) {
                 residence().write(device, {&column, 1}, from(column));
             }
-            add(device, urgent, kernels::Routine::symmetric,
-                {.m = width_of(strip),
-                 .n = blocking().length(rows),
-                 .k = width_of(panels),
-                 .transpose_a = true,
-                 .alpha = -1,
-                 .beta = 1},
-                panel, panel, residence().read(device, strip, rows));
+            calls.update({.upper = upper(), .transposed = upper(), .hermitian = true, .alpha = -1, .beta = 1},
+                         {blocking().length(rows), residence().width_of(strip), residence().width_of(panels)},
+                         residence().read(device, panels, rows), residence().read(device, strip, rows),
+                         in_strips);
             run = run.subspan(strip.size());
         }
     }

@@ -31,6 +31,11 @@ bool fits_or_shrink(execute::Unit& unit, const schedule::Schedule& schedule, Dev
     return false;
 }
 
+void refuse_memory(const char* what, std::int64_t bytes, const DeviceBudget& budget) {
+    throw Unsuitable(fmt::format("{} {} and working memory, which is more than {} may use", what,
+                                 format_bytes(bytes), budget.id));
+}
+
 void require_share(const std::string& id, double asked, double given, const char* advice) {
     if ((asked > 0 && given == 0) || std::abs(given - asked) > largest_share_error) {
         throw Unsuitable(fmt::format("{} would get {} of the work, not {}; {}", id, format_share(given),

@@ -22,6 +22,9 @@ DeviceBudget budget_of(const execute::Unit& unit, double share);
 /// this lowers the budget for another try.
 bool fits_or_shrink(execute::Unit& unit, const schedule::Schedule& schedule, DeviceBudget& budget);
 
+/// Throws Unsuitable: the budget lacks these bytes. `what` ends in "need" or "needs".
+[[noreturn]] void refuse_memory(const char* what, std::int64_t bytes, const DeviceBudget& budget);
+
 /// Throws Unsuitable with this advice unless a device is given about the share that was asked for it.
 void require_share(const std::string& id, double asked, double given, const char* advice);
 

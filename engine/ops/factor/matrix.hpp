@@ -1,36 +1,58 @@
 #pragma once
 
 #include "engine/ops/common/host_array.hpp"
-#include "engine/ops/factor/blocking.hpp"
-#include "engine/runtime/execute/job.hpp"
+#include "engine/ops/factor/probe.hpp"
 
 namespace splitpoint::ops::factor {
 
-/// The matrix to factor, column-major: seeded random numbers, or the user's file. The factors overwrite a
-/// copy.
+enum class Pattern {
+    general,
+    heavy_diagonal, ///< So that either triangle is far from singular.
+    hermitian,
+    definite, ///< Hermitian and positive definite.
+};
+
+/// A column-major operand: seeded random numbers or, for A, the plan's file.
+struct Contents {
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+    Pattern pattern = Pattern::general;
+    bool is_b = false;
+};
+
+/// One that is only read, in the plan's kind of memory. It takes no file.
+HostArray random_matrix(const Contents& contents, const Plan& plan, execute::Machine& machine);
+
+/// An operand whose result overwrites a copy.
 class Matrix {
 public:
-    /// Throws InputError for a file that Cholesky cannot take.
-    Matrix(Factorization factorization, const Plan& plan, std::int64_t order, execute::Machine& machine);
+    /// Throws InputError for a file that should be Hermitian and is not.
+    Matrix(const Contents& contents, const Plan& plan, execute::Machine& machine);
 
-    std::int64_t order() const { return order_; }
-    const std::byte* original() const { return original_.data(); }
-    const HostArray& factors() const { return factors_; }
-    std::int32_t* records() const { return reinterpret_cast<std::int32_t*>(records_.data()); }
+    std::int64_t rows() const { return rows_; }
+    std::int64_t columns() const { return columns_; }
+    const HostArray& result() const { return result_; }
+    kernels::HostBuffer store() const { return result_.memory().store(); }
 
-    /// The factors and the records.
-    execute::HostStores stores() const { return {factors_.memory().store(), records_.store()}; }
+    MatrixView original_view() const { return {precision_, original_.data(), rows_, columns_}; }
+    MatrixView result_view(Elements part = Elements::all) const {
+        return {precision_, result_.data(), rows_, columns_, part};
+    }
 
-    /// Restores the first columns, and makes every record invalid.
-    void restore(std::int64_t columns);
+    /// The first columns.
+    void restore(std::int64_t count);
 
 private:
-    std::int64_t order_;
-    std::int64_t element_bytes_;
+    std::int64_t rows_;
+    std::int64_t columns_;
+    Precision precision_;
     execute::ThreadPool& pool_;
     execute::HostMemory original_;
-    HostArray factors_;
-    execute::HostMemory records_;
+    HostArray result_;
 };
+
+/// Workload's two functions, for any that is made of such matrices.
+void resolve(Plan& plan);
+double needed_bytes(const Plan& plan, const Shape& shape);
 
 } // namespace splitpoint::ops::factor

@@ -28,8 +28,12 @@ std::pair<int, int> cost_key(const Task& task) {
 /// What a task's time grows with.
 double amount_of(const Task& task) {
     const auto* call = std::get_if<kernels::DenseCall>(&task.command);
-    const bool swaps = call != nullptr && call->routine == kernels::Routine::swap_rows;
-    return swaps ? 1.0 * call->sizes.n * call->sizes.k : task.amount();
+    if (call == nullptr || task.amount() > 0) {
+        return task.amount();
+    }
+    // Swaps and unpacking only move elements.
+    return 1.0 * call->sizes.n *
+           (call->routine == kernels::Routine::swap_rows ? call->sizes.k : call->sizes.n);
 }
 
 /// Seconds against amount, by least squares.
@@ -53,6 +57,7 @@ public:
                           0.75 * seconds_ / count_);
     }
 
+    double amount() const { return amounts_; }
     double rate() const { return seconds_ > 0 ? amounts_ / (seconds_ - count_ * fixed_s()) : 0; }
     double seconds_for(double amount) const { return rate() > 0 ? fixed_s() + amount / rate() : 0; }
 
@@ -70,7 +75,7 @@ double trial_s(Trial& trial) {
 
 class Modeller {
 public:
-    Modeller(FactorProblem& problem, Configuration configuration)
+    Modeller(BlockedProblem& problem, Configuration configuration)
         : problem_(problem), configuration_(std::move(configuration)) {}
 
     Model build() {
@@ -162,13 +167,15 @@ private:
 
     DeviceCost summary(int device) {
         const auto line = [&](auto kind) { return costs_[{device, static_cast<int>(kind)}]; };
-        const CostLine product = std::max(line(kernels::Routine::multiply), line(kernels::Routine::symmetric),
-                                          [](const auto& a, const auto& b) { return a.rate() < b.rate(); });
+        // The routine that does most of the work.
+        using kernels::Routine;
+        const CostLine product = std::ranges::max(
+            {line(Routine::multiply), line(Routine::symmetric), line(Routine::solve)}, {}, &CostLine::amount);
         return {product.rate() / 1e9, line(upload_kind).rate(), line(download_kind).rate(),
                 product.fixed_s()};
     }
 
-    FactorProblem& problem_;
+    BlockedProblem& problem_;
     Configuration configuration_;
     std::map<std::pair<int, int>, CostLine> costs_;
     std::map<double, double> corrections_; ///< Measured over simulated time, by share.
@@ -176,7 +183,7 @@ private:
 
 } // namespace
 
-Model build_model(FactorProblem& problem, const Configuration& configuration) {
+Model build_model(BlockedProblem& problem, const Configuration& configuration) {
     return Modeller(problem, configuration).build();
 }
 

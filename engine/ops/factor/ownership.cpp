@@ -3,12 +3,13 @@
 namespace splitpoint::ops::factor {
 namespace {
 
+/// Those of QR are twice LU's, which no share shows.
 double update_flops(Factorization factorization, const Blocking& blocking, int column) {
     const auto order = static_cast<double>(blocking.order);
-    const auto before = static_cast<double>(column * blocking.block);
+    const auto before = std::min(static_cast<double>(column * blocking.block), order);
     const auto width = static_cast<double>(blocking.width(column));
     return width * before *
-           (factorization == Factorization::lu ? 2 * order - before : 2 * (order - before) - width);
+           (factorization == Factorization::cholesky ? 2 * (order - before) - width : 2 * order - before);
 }
 
 } // namespace

@@ -1,81 +1,32 @@
 #include "engine/ops/factor/planner.hpp"
 
-#include "engine/core/text/format.hpp"
-#include "engine/ops/factor/ownership.hpp"
+#include "engine/ops/factor/allotment.hpp"
 #include "engine/ops/factor/steps.hpp"
-
-#include <fmt/core.h>
-
-#include <numeric>
 
 namespace splitpoint::ops::factor {
 namespace {
 
-/// Two let one panel arrive while another is used, and a few more let a device run ahead.
-constexpr int fewest_guests = 2;
-constexpr int most_guests = 4;
-
-/// Who factors each column.
-std::vector<int> place_panels(Panels panels, std::vector<int> owners,
-                              const std::vector<DeviceBudget>& devices) {
-    if (panels == Panels::on_owner) {
-        return owners;
+std::unique_ptr<Steps> make_steps(const Steps::Tools& tools) {
+    switch (tools.factoring.factorization) {
+    case Factorization::cholesky:
+        return make_cholesky_steps(tools);
+    case Factorization::lu:
+        return make_lu_steps(tools);
+    case Factorization::qr:
+        break;
     }
-    const bool on_processor = panels == Panels::on_processor;
-    const auto chosen = std::ranges::max_element(devices, {}, [&](const DeviceBudget& budget) {
-        return std::pair(budget.is_processor == on_processor, budget.share);
-    });
-    if (chosen->is_processor != on_processor) {
-        throw Unsuitable(fmt::format("this method needs {} among the devices",
-                                     on_processor ? "the CPU" : "an accelerator"));
-    }
-    std::ranges::replace_if(
-        owners, [&](int owner) { return devices[owner].is_processor != on_processor; },
-        static_cast<int>(chosen - devices.begin()));
-    return owners;
-}
-
-/// Divides an accelerator's budget into slots, and enters them in its load.
-Slots divide_memory(const Factoring& factoring, const DeviceBudget& budget, int owned, schedule::Load& load) {
-    const Blocking& blocking = factoring.blocking;
-    const std::int64_t slot_bytes =
-        Residence::device_stride(blocking) * blocking.block * element_bytes(factoring.precision);
-    const std::int64_t record_bytes = blocking.count() * blocking.record_stride() * 4;
-    const std::int64_t room = std::max<std::int64_t>(budget.bytes - record_bytes, 0) / slot_bytes;
-    const int foreign = blocking.count() - owned;
-    const int in_core = owned + std::min(foreign, fewest_guests);
-    const int fewest = factoring.resident ? in_core : std::min(in_core, 1 + fewest_guests);
-    if (room < fewest) {
-        const char* const what = factoring.resident     ? "resident columns need"
-                                 : blocking.count() > 1 ? "blocks of this size need"
-                                                        : "the whole matrix needs";
-        throw Unsuitable(fmt::format("{} {} and working memory, which is more than {} may use", what,
-                                     format_bytes(fewest * slot_bytes + record_bytes), budget.id));
-    }
-    load.out_of_core = room < in_core;
-    Slots slots{owned, static_cast<int>(std::min<std::int64_t>({room - owned, foreign, most_guests}))};
-    if (load.out_of_core) {
-        slots.guests = std::clamp(static_cast<int>(room / 4), fewest_guests, most_guests);
-        slots.homes = static_cast<int>(room) - slots.guests;
-    }
-    load.memory = {{(slots.homes + slots.guests) * slot_bytes, record_bytes}};
-    load.copy_bytes = slot_bytes;
-    return slots;
+    return make_qr_steps(tools);
 }
 
 class FactorPlanner {
 public:
     FactorPlanner(const Factoring& factoring, const std::vector<DeviceBudget>& devices,
-                  std::vector<int> owners, std::vector<int> factorers, const std::vector<Slots>& slots)
-        : factoring_(factoring), devices_(devices), owners_(std::move(owners)),
-          factorers_(std::move(factorers)), slots_(slots), count_(factoring.blocking.count()), all_(count_),
-          graph_(most_tasks), residence_(graph_, factoring.blocking, devices, slots,
-                                         element_bytes(factoring.precision), factoring.host_stride) {
-        std::iota(all_.begin(), all_.end(), 0);
-        const Steps::Tools tools{graph_, residence_, devices, factoring.blocking, factoring.precision};
-        steps_ =
-            factoring.factorization == Factorization::lu ? make_lu_steps(tools) : make_cholesky_steps(tools);
-    }
+                  const Allotment& allotment)
+        : factoring_(factoring), devices_(devices), allotment_(allotment), owners_(allotment.owners),
+          count_(factoring.blocking.count()), panels_(factoring.blocking.panels()), graph_(most_tasks),
+          residence_(graph_, allotment.layout, devices, allotment.matrix_slots,
+                     Records::of(factoring.factorization, factoring.precision, factoring.blocking)),
+          steps_(make_steps({graph_, residence_, devices, factoring})) {}
 
     void plan(schedule::Schedule& schedule) {
         while (end_ < count_) {
@@ -83,24 +34,26 @@ public:
             if (factoring_.resident) {
                 schedule.before = graph_.take();
             }
-            steps_->factor(begin_, factorers_[begin_], owners_[begin_]);
-            for (int panel = begin_; panel < end_; ++panel) {
+            factor(begin_);
+            for (int panel = begin_; panel < std::min(end_, panels_); ++panel) {
                 step(panel);
             }
         }
-        for (int column = 0; steps_->reaches_back() && column < begin_; ++column) {
-            steps_->reach_back(owners_[column], {column + 1, count_}, {&column, 1});
+        for (int column = 0; steps_->reaches_back() && column < std::min(begin_, panels_); ++column) {
+            steps_->reach_back(owners_[column], {column + 1, panels_}, {&column, 1});
             send_home(column);
         }
+        solve();
         if (factoring_.resident) {
             schedule.graph = std::exchange(graph_, {});
         }
-        for (const int column : all_) {
+        for (const int column : residence_.all_columns()) {
             residence_.fetch_record(Residence::host, column, false);
             send_home(column);
         }
         if (factoring_.resident) {
             schedule.after = graph_.take();
+            untime_copies(schedule, second_store);
         } else {
             schedule.graph = std::move(graph_);
         }
@@ -127,7 +80,7 @@ private:
             const int owner = owners_[end_];
             std::vector<int>& columns = own_[owner].columns;
             if (!devices_[owner].is_processor) {
-                if (std::ssize(columns) == slots_[owner].homes) {
+                if (std::ssize(columns) == allotment_.matrix_slots[owner].homes) {
                     break;
                 }
                 residence_.settle(owner, end_, static_cast<int>(columns.size()));
@@ -137,7 +90,7 @@ private:
         for (int device = 0; device < device_count(); ++device) {
             // Later passes take all columns at once, so that each old panel is uploaded only once for them.
             const bool arrives = begin_ == 0 && !factoring_.resident && !devices_[device].is_processor;
-            join(device, arrives ? 2 : count_, begin_);
+            join(device, arrives ? 2 : count_, std::min(begin_, panels_));
         }
     }
 
@@ -155,6 +108,12 @@ private:
         }
     }
 
+    void factor(int column) {
+        if (column < panels_) {
+            steps_->factor(column, allotment_.factorers[column], owners_[column]);
+        }
+    }
+
     void step(int panel) {
         const int next = panel + 1;
         if (next < end_) {
@@ -162,7 +121,7 @@ private:
             // An accelerator gets its bulk first, in case the panel's library call blocks. The CPU has only
             // one lane, where the panel must not wait behind the bulk.
             update_rest(panel, false);
-            steps_->factor(next, factorers_[next], owners_[next]);
+            factor(next);
             update_rest(panel, true);
         }
         if (steps_->reaches_back() && end_ == count_) {
@@ -181,7 +140,8 @@ private:
             if (const Columns rest = own_[device].joined_within(panel + 2, end_); !rest.empty()) {
                 steps_->update(device, {panel, panel + 1}, rest, false);
             }
-            join(device, factoring_.arrivals, panel + 1);
+            // A wide matrix has columns left after its last panel.
+            join(device, panel + 1 < panels_ ? factoring_.arrivals : count_, panel + 1);
         }
     }
 
@@ -201,8 +161,16 @@ private:
             }
             if (!factoring_.resident) {
                 residence_.fetch_record(Residence::host, finished_rows_, false);
-                residence_.fetch(Residence::host, Columns(all_).subspan(begin_), row, false);
+                residence_.fetch(Residence::host, residence_.all_columns().subspan(begin_), row, false);
             }
+        }
+    }
+
+    void solve() {
+        for (const auto& [device, layout, slot_count] : allotment_.right_sides) {
+            Sweep sweep(graph_, devices_, device, layout, slot_count, 1);
+            sweep.run([&](int /*column*/) { return factoring_.blocking.from(0); },
+                      [&, on = device](Columns group) { steps_->solve(on, sweep.residence(), group); });
         }
     }
 
@@ -212,11 +180,10 @@ private:
 
     const Factoring& factoring_;
     const std::vector<DeviceBudget>& devices_;
-    std::vector<int> owners_;
-    std::vector<int> factorers_;
-    std::vector<Slots> slots_;
+    const Allotment& allotment_;
+    const std::vector<int>& owners_;
     int count_;
-    std::vector<int> all_;
+    int panels_;
     schedule::Graph graph_;
     Residence residence_;
     std::unique_ptr<Steps> steps_;
@@ -229,34 +196,9 @@ private:
 } // namespace
 
 schedule::Schedule plan_factorization(const Factoring& factoring, const std::vector<DeviceBudget>& devices) {
-    const Blocking& blocking = factoring.blocking;
-    Ownership ownership = deal_columns(factoring.factorization, blocking, devices);
-    std::vector<int> factorers = place_panels(factoring.panels, ownership.owners, devices);
     schedule::Schedule schedule{.precision = factoring.precision, .resident = factoring.resident};
-    for (int device = 0; device < std::ssize(devices); ++device) {
-        schedule.loads[device].share = ownership.shares[device];
-        require_share(devices[device].id, devices[device].share, ownership.shares[device],
-                      "smaller blocks divide it more finely");
-    }
-    std::vector<Slots> slots(devices.size());
-    for (int device = 0; device < std::ssize(devices); ++device) {
-        const auto owned = static_cast<int>(std::ranges::count(ownership.owners, device));
-        if (!devices[device].is_processor && owned + std::ranges::count(factorers, device) > 0) {
-            slots[device] = divide_memory(factoring, devices[device], owned, schedule.loads[device]);
-        }
-    }
-    for (int column = 0; !factoring.resident && column < blocking.count(); ++column) {
-        const int owner = ownership.owners[column];
-        const std::int64_t width = blocking.width(column);
-        const std::int64_t elements =
-            factoring.factorization == Factorization::lu
-                ? width * blocking.order
-                : width * blocking.length({column, blocking.count()}) - width * (width - 1) / 2;
-        schedule.loads[owner].minimum_bytes +=
-            devices[owner].is_processor ? 0 : 2 * elements * element_bytes(factoring.precision);
-    }
-    FactorPlanner(factoring, devices, std::move(ownership.owners), std::move(factorers), slots)
-        .plan(schedule);
+    const Allotment allotment = allot(factoring, devices, schedule);
+    FactorPlanner(factoring, devices, allotment).plan(schedule);
     return schedule;
 }
 

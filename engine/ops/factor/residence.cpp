@@ -28,17 +28,17 @@ void for_each_run(const std::vector<std::uint32_t>& column, Range tiles, auto us
 
 } // namespace
 
-Residence::Residence(schedule::Graph& graph, const Blocking& blocking,
-                     const std::vector<DeviceBudget>& devices, const std::vector<Slots>& slots,
-                     std::int64_t element_bytes, std::int64_t host_stride)
-    : graph_(graph), blocking_(blocking), element_bytes_(element_bytes), host_stride_(host_stride),
-      tiles_(blocking.count(), std::vector<Holders>(blocking.count(), in_host)),
-      records_(blocking.count(), in_host) {
+Residence::Residence(schedule::Graph& graph, const Layout& layout, const std::vector<DeviceBudget>& devices,
+                     const std::vector<Slots>& slots, const Records& records)
+    : graph_(graph), layout_(layout), record_layout_(records), all_columns_(blocking().count()),
+      tiles_(blocking().count(), std::vector<Holders>(blocking().tiles(), in_host)),
+      records_(blocking().count(), in_host) {
+    std::iota(all_columns_.begin(), all_columns_.end(), 0);
     for (std::size_t device = 0; device < devices.size(); ++device) {
         is_processor_.push_back(devices[device].is_processor);
         const auto [homes, guests] = slots[device];
         Store& store =
-            stores_.emplace_back(Store{std::vector<int>(blocking.count(), -1),
+            stores_.emplace_back(Store{std::vector<int>(blocking().count(), -1),
                                        std::vector<int>(homes + guests, -1), std::vector<int>(guests)});
         std::iota(store.guests.begin(), store.guests.end(), homes);
     }
@@ -47,7 +47,7 @@ Residence::Residence(schedule::Graph& graph, const Blocking& blocking,
 void Residence::settle(int device, int column, int slot) {
     Store& store = stores_[device];
     if (const int former = store.occupants[slot]; former >= 0) {
-        download({&former, 1}, {0, blocking_.count()}, false, bit_of(device));
+        download({&former, 1}, blocking().from(0), false, bit_of(device));
         for (Holders& holders : tiles_[former]) {
             holders &= ~bit_of(device);
         }
@@ -83,7 +83,7 @@ void Residence::fetch(int device, Columns columns, Range tiles, bool urgent) {
 
 void Residence::fetch_record(int device, int column, bool urgent) {
     Holders& holders = records_[column];
-    const schedule::Lines lines{1, blocking_.width(column) + 1, sizeof(std::int32_t)};
+    const schedule::Lines lines{1, record_layout_.length(blocking(), column), record_layout_.element_bytes};
     if ((holders & (in_host | bit_of(device))) == 0) {
         copy(sole_holder(holders), false, urgent, read_record(column), read_record(column), lines);
         holders |= in_host;
@@ -95,12 +95,16 @@ void Residence::fetch_record(int device, int column, bool urgent) {
 }
 
 schedule::Access Residence::read(int device, Columns columns, Range tiles) const {
-    const std::int64_t stride = is_host(device) ? host_stride_ : device_stride(blocking_);
+    const bool on_host = is_host(device);
+    const std::int64_t stride =
+        on_host ? layout_.host_stride : layout_.device_stride(std::ssize(stores_[device].occupants));
     const std::int64_t slot = slot_of(device, columns.front());
-    return {matrix_store,
-            (slot * stride + tiles.begin) * blocking_.block,
+    const std::int64_t column = slot * blocking().width(0);
+    const std::int64_t row = tiles.begin * blocking().block;
+    return {layout_.store,
+            (on_host ? layout_.host_offset : 0) + (by_rows() ? row * stride + column : column * stride + row),
             stride,
-            {slot, slot + std::ssize(columns)},
+            on_host && layout_.is_private ? Range{} : Range{slot, slot + std::ssize(columns)},
             {{0, 1}, tiles}};
 }
 
@@ -112,7 +116,7 @@ schedule::Access Residence::write(int device, Columns columns, Range tiles) {
 }
 
 schedule::Access Residence::read_record(int column) const {
-    const std::int64_t stride = blocking_.record_stride();
+    const std::int64_t stride = record_layout_.stride;
     return {record_store, column * stride, stride, {column, column + 1}};
 }
 
@@ -168,8 +172,11 @@ void Residence::copy(int device, bool uploads, bool urgent, const schedule::Acce
 }
 
 void Residence::copy_tiles(int device, bool uploads, bool urgent, Columns columns, Range tiles) {
-    copy(device, uploads, urgent, read(host, columns, tiles), read(device, columns, tiles),
-         {blocking_.length({columns.front(), columns.back() + 1}), blocking_.length(tiles), element_bytes_});
+    schedule::Lines lines{width_of(columns), blocking().length(tiles), layout_.element_bytes};
+    if (by_rows()) {
+        std::swap(lines.count, lines.length);
+    }
+    copy(device, uploads, urgent, read(host, columns, tiles), read(device, columns, tiles), lines);
     for (const int column : columns) {
         for (std::int64_t tile = tiles.begin; tile < tiles.end; ++tile) {
             tiles_[column][tile] |= uploads ? bit_of(device) : in_host;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/factor/blocking.hpp"
+#include "engine/ops/factor/records.hpp"
 
 #include <span>
 
@@ -8,11 +8,22 @@ namespace splitpoint::ops::factor {
 
 using Columns = std::span<const int>;
 
-/// An accelerator's matrix store, in slots of one column: first homes for its own columns, then room for
+/// Two let one panel arrive while another is used, and a few more let a device run ahead.
+inline constexpr int fewest_guests = 2;
+inline constexpr int most_guests = 4;
+
+/// An accelerator's store of a matrix, in slots of one column: first homes for its own columns, then room for
 /// guests, which are panels that it only borrows.
 struct Slots {
     int homes = 0;
     int guests = 0;
+
+    /// For each of `count` devices.
+    std::vector<Slots> only_on(int device, std::size_t count) const {
+        std::vector<Slots> all(count);
+        all[device] = *this;
+        return all;
+    }
 };
 
 /// Knows which memories hold the current value of each tile and record, and adds the copies that bring one
@@ -22,12 +33,19 @@ public:
     /// Stands for the CPU where there may be none.
     static constexpr int host = -1;
 
-    Residence(schedule::Graph& graph, const Blocking& blocking, const std::vector<DeviceBudget>& devices,
-              const std::vector<Slots>& slots, std::int64_t element_bytes, std::int64_t host_stride);
+    Residence(schedule::Graph& graph, const Layout& layout, const std::vector<DeviceBudget>& devices,
+              const std::vector<Slots>& slots, const Records& records = {});
 
-    /// Elements from one column of the matrix to the next on an accelerator, whose kernels want them aligned.
-    static std::int64_t device_stride(const Blocking& blocking) {
-        return schedule::round_up(blocking.order, 32);
+    const Blocking& blocking() const { return layout_.blocking; }
+    bool by_rows() const { return layout_.by_rows; }
+    Columns all_columns() const { return all_columns_; }
+    bool has_room_for_all(int device) const {
+        return is_host(device) || std::ssize(stores_[device].occupants) >= blocking().count();
+    }
+
+    /// The columns of the matrix in them.
+    std::int64_t width_of(Columns columns) const {
+        return (std::ssize(columns) - 1) * blocking().column_block + blocking().width(columns.back());
     }
 
     /// Gives a column its home, after saving whatever is there.
@@ -64,9 +82,9 @@ private:
     void copy_tiles(int device, bool uploads, bool urgent, Columns columns, Range tiles);
 
     schedule::Graph& graph_;
-    Blocking blocking_;
-    std::int64_t element_bytes_;
-    std::int64_t host_stride_;
+    Layout layout_;
+    Records record_layout_;
+    std::vector<int> all_columns_;
     std::vector<bool> is_processor_;
     std::vector<Store> stores_;
     std::vector<std::vector<Holders>> tiles_; ///< By column, then by row.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/ops/factor/blocking.hpp"
 #include "engine/ops/factor/matrix.hpp"
-#include "engine/ops/workload.hpp"
 
 namespace splitpoint::ops::factor {
 
@@ -11,39 +11,42 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Checks the factors in O(n²): for a random x, every element of L (U x) must be that of P A x. No element of
-/// x is near zero, so no element of a factor escapes.
+/// Checks the factors with a probe x: every element of L (U x) must be that of P A x, and Q (R x) must be A
+/// x. A solution is checked likewise, A (X x) against B x.
 class Residual {
 public:
-    Residual(Factorization factorization, const Plan& plan, const Matrix& matrix, execute::ThreadPool& pool);
+    /// The matrices must outlive it.
+    Residual(Factorization factorization, const Plan& plan, const Matrix& matrix,
+             const std::optional<Matrix>& right_sides, execute::ThreadPool& pool);
 
     /// Of factors whose records follow `blocking`. Throws Breakdown.
-    Check check(const Blocking& blocking) const;
+    Check check(const Blocking& blocking, const std::int32_t* records) const;
 
     /// Whether the tolerance is as large as a typical result, so that a pass says little.
     bool is_weak() const;
 
-    /// A vector, and for each element the sum of the squares of its terms, which scales its rounding error.
-    struct Element {
-        long double value = 0;
-        long double squares = 0;
-    };
-    using Vector = std::vector<Element>;
-
 private:
-    template <class T>
-    Check check_in(const Blocking& blocking) const;
-    std::optional<std::string> read_records(const Blocking& blocking, Vector& expected) const;
-    Check compare(const Vector& got, const Vector& expected) const;
-    double tolerance() const;
+    std::optional<std::string> check_status(std::int64_t info) const;
+    Check check_factors(const std::vector<std::int64_t>& pivots) const;
+    Check check_solution(const Matrix& sides, const std::vector<std::int64_t>& pivots) const;
+    /// L (U x), for Cholesky or LU.
+    Vector factors_times(const Vector& by) const;
 
     Factorization factorization_;
-    bool is_single_;
+    Precision precision_;
     bool is_random_;
+    std::uint64_t seed_;
+    double tolerance_;
     const Matrix& matrix_;
+    const std::optional<Matrix>& right_sides_;
     execute::ThreadPool& pool_;
     Vector probe_;
     Vector expected_;
 };
+
+/// Multiplies by the Q of the reflectors in `factors`, and says which of them is not unitary, if any. It is
+/// in the folder qr.
+std::optional<std::string> apply_reflectors(const MatrixView& factors, const void* taus, double tolerance,
+                                            Vector& vector);
 
 } // namespace splitpoint::ops::factor

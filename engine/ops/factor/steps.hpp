@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/ops/factor/residence.hpp"
+#include "engine/ops/factor/planner.hpp"
+#include "engine/ops/factor/sweep.hpp"
 
 namespace splitpoint::ops::factor {
 
@@ -11,15 +12,14 @@ public:
         schedule::Graph& graph;
         Residence& residence;
         const std::vector<DeviceBudget>& devices;
-        Blocking blocking;
-        kernels::Precision precision;
+        const Factoring& factoring;
     };
 
     explicit Steps(const Tools& tools) : tools_(tools) {}
     virtual ~Steps() = default;
 
     /// The tiles of a column that the factorization reads and writes.
-    virtual Range tiles_of(int column) const = 0;
+    virtual Range tiles_of(int /*column*/) const { return from(0); }
 
     /// Factors a column that has had all its updates.
     virtual void factor(int column, int on, int owner) = 0;
@@ -31,14 +31,19 @@ public:
     virtual bool reaches_back() const { return false; }
     virtual void reach_back(int /*device*/, Range /*panels*/, Columns /*columns*/) {}
 
-protected:
-    const Blocking& blocking() const { return tools_.blocking; }
-    Residence& residence() const { return tools_.residence; }
-    bool is_processor(int device) const { return tools_.devices[device].is_processor; }
-    Range from(std::int64_t tile) const { return {tile, blocking().count()}; }
+    /// Solves for right-hand sides with the finished factors.
+    virtual void solve(int /*device*/, Residence& /*sides*/, Columns /*columns*/) {
+        throw Unsuitable("this factorization solves no system");
+    }
 
-    std::int64_t width_of(Columns columns) const {
-        return (std::ssize(columns) - 1) * blocking().block + blocking().width(columns.back());
+protected:
+    const Factoring& factoring() const { return tools_.factoring; }
+    const Blocking& blocking() const { return factoring().blocking; }
+    Residence& residence() const { return tools_.residence; }
+    Range from(std::int64_t tile) const { return blocking().from(tile); }
+
+    Calls calls_on(int device, bool urgent) const {
+        return {tools_.graph, factoring().precision, tools_.devices, device, urgent};
     }
 
     /// Calls `use` with each longest run of columns in which `follows(previous, next)` holds.
@@ -53,16 +58,23 @@ protected:
         }
     }
 
-    void add(int device, bool urgent, kernels::Routine routine, kernels::Gemm sizes,
-             const schedule::Access& a, const schedule::Access& b, const schedule::Access& c) const {
-        sizes.precision = tools_.precision;
-        tools_.graph.add({.device = device,
-                          .activity = is_processor(device) ? Activity::cpu : Activity::compute,
-                          .lane = urgent ? schedule::Lane::urgent_compute : schedule::Lane::compute,
-                          .command = kernels::DenseCall{routine, sizes},
-                          .a = a,
-                          .b = b,
-                          .c = c});
+    /// Of columns that lie side by side, as an accelerator's do even where other devices own some between
+    /// them.
+    void for_each_run(int device, Columns columns, const std::function<void(Columns)>& use) const {
+        const auto lie_together = [&](int one, int next) {
+            const int slot = residence().slot_of(device, one);
+            return slot >= 0 && residence().slot_of(device, next) == slot + 1;
+        };
+        for_each_group(columns, lie_together, use);
+    }
+
+    /// All of a column from the diagonal down, by one call that leaves a record.
+    void factor_whole(kernels::Routine routine, int column, int on) const {
+        const Columns own{&column, 1};
+        residence().fetch(on, own, from(column), true);
+        calls_on(on, true).add(
+            {routine, {.m = blocking().length(from(column)), .n = blocking().width(column)}}, {},
+            residence().write_record(on, column), residence().write(on, own, from(column)));
     }
 
 private:
@@ -72,5 +84,10 @@ private:
 /// Each in the folder of its name.
 std::unique_ptr<Steps> make_cholesky_steps(const Steps::Tools& tools);
 std::unique_ptr<Steps> make_lu_steps(const Steps::Tools& tools);
+std::unique_ptr<Steps> make_qr_steps(const Steps::Tools& tools);
+
+/// What QR's steps need beside the matrix on a device with so many slots: in the second store of an
+/// accelerator, and in the CPU's scratch store.
+std::int64_t qr_working_bytes(const Blocking& blocking, kernels::Precision precision, int slot_count);
 
 } // namespace splitpoint::ops::factor

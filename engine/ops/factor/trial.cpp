@@ -13,6 +13,23 @@ constexpr double most_traced_flops = 4e11;
 
 } // namespace
 
+schedule::Schedule fit_schedule(execute::Machine& machine, std::vector<DeviceBudget> budgets,
+                                const Draft& draft) {
+    for (;;) {
+        schedule::Schedule drafted = draft(budgets);
+        bool fits = true;
+        for (execute::Unit& unit : machine) {
+            if (has_tasks(drafted.graph, unit.index)) {
+                unit.require(drafted.precision);
+                fits = fits_or_shrink(unit, drafted, budgets[unit.index]) && fits;
+            }
+        }
+        if (fits) {
+            return drafted;
+        }
+    }
+}
+
 double flops_in(const schedule::Graph& graph) {
     double flops = 0;
     for (const Task& task : graph.tasks()) {

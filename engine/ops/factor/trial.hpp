@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/ops/common/budget.hpp"
 #include "engine/ops/common/parts_trial.hpp"
 #include "engine/runtime/execute/parts.hpp"
 
@@ -24,6 +25,12 @@ private:
     std::shared_ptr<execute::Job> job_;
     std::map<execute::Unit*, Route> routes_; ///< Of the devices that have tasks.
 };
+
+using Draft = std::function<schedule::Schedule(const std::vector<DeviceBudget>&)>;
+
+/// Lowers the budgets until the draft fits beside the libraries' working memory. Throws Unsuitable.
+schedule::Schedule fit_schedule(execute::Machine& machine, std::vector<DeviceBudget> budgets,
+                                const Draft& draft);
 
 double flops_in(const schedule::Graph& graph);
 bool has_tasks(const schedule::Graph& graph, int device);

@@ -10,14 +10,8 @@ class LuSteps final : public Steps {
 public:
     using Steps::Steps;
 
-    Range tiles_of(int /*column*/) const override { return from(0); }
-
     void factor(int column, int on, int /*owner*/) override {
-        const Columns own{&column, 1};
-        residence().fetch(on, own, from(column), true);
-        add(on, true, kernels::Routine::lu,
-            {.m = blocking().length(from(column)), .n = blocking().width(column)}, {},
-            residence().write_record(on, column), residence().write(on, own, from(column)));
+        factor_whole(kernels::Routine::lu, column, on);
     }
 
     void update(int device, Range panels, Columns columns, bool urgent) override {
@@ -25,8 +19,8 @@ public:
             residence().fetch_record(device, panel, true);
             residence().fetch(device, {&panel, 1}, from(panel), true);
             for_each_run(device, columns, [&](Columns run) {
-                swap_rows(device, panel, run, urgent);
-                eliminate(device, panel, run, urgent);
+                swap_rows(calls_on(device, urgent), panel, residence(), run);
+                eliminate(calls_on(device, urgent), panel, run);
             });
         }
     }
@@ -38,36 +32,40 @@ public:
         residence().fetch(device, columns, from(panels.begin), true);
         for (int panel = static_cast<int>(panels.begin); panel < panels.end; ++panel) {
             residence().fetch_record(device, panel, true);
-            for_each_run(device, columns, [&](Columns run) { swap_rows(device, panel, run, false); });
+            for_each_run(device, columns,
+                         [&](Columns run) { swap_rows(calls_on(device, false), panel, residence(), run); });
         }
     }
 
+    void solve(int device, Residence& sides, Columns columns) override {
+        const Calls calls = calls_on(device, false);
+        for (int panel = 0; panel < blocking().panels(); ++panel) {
+            residence().fetch_record(device, panel, true);
+            swap_rows(calls, panel, sides, columns);
+        }
+        substitute(calls, {{.unit_diagonal = true}}, residence(), sides, columns);
+        substitute(calls, {{.upper = true}}, residence(), sides, columns);
+    }
+
 private:
-    /// An accelerator's columns lie side by side even where other devices own some between them.
-    void for_each_run(int device, Columns columns, const std::function<void(Columns)>& use) const {
-        const auto lie_together = [&](int one, int next) {
-            return residence().slot_of(device, next) == residence().slot_of(device, one) + 1;
-        };
-        for_each_group(columns, lie_together, use);
+    void swap_rows(const Calls& calls, int panel, Residence& matrix, Columns run) const {
+        calls.add(
+            {kernels::Routine::swap_rows,
+             {.m = blocking().length(from(panel)), .n = matrix.width_of(run), .k = blocking().depth(panel)}},
+            residence().read_record(panel), {}, matrix.write(calls.device(), run, from(panel)));
     }
 
-    void swap_rows(int device, int panel, Columns run, bool urgent) {
-        add(device, urgent, kernels::Routine::swap_rows,
-            {.m = blocking().length(from(panel)), .n = width_of(run), .k = blocking().width(panel)},
-            residence().read_record(panel), {}, residence().write(device, run, from(panel)));
-    }
-
-    void eliminate(int device, int panel, Columns run, bool urgent) {
+    void eliminate(const Calls& calls, int panel, Columns run) const {
+        const int device = calls.device();
         const Range top{panel, panel + 1};
         const Range below = from(panel + 1);
-        const std::int64_t depth = blocking().block;
-        add(device, urgent, kernels::Routine::solve_left, {.m = depth, .n = width_of(run)},
-            residence().read(device, {&panel, 1}, top), {}, residence().write(device, run, top));
-        // Products are row-major, where the same memory holds the transposes: C' -= U' L'.
-        add(device, urgent, kernels::Routine::multiply,
-            {.m = width_of(run), .n = blocking().length(below), .k = depth, .alpha = -1, .beta = 1},
-            residence().read(device, run, top), residence().read(device, {&panel, 1}, below),
-            residence().write(device, run, below));
+        const std::int64_t depth = blocking().depth(panel);
+        const std::int64_t width = residence().width_of(run);
+        calls.solve({{.unit_diagonal = true}}, {depth, width}, residence().read(device, {&panel, 1}, top),
+                    residence().write(device, run, top));
+        calls.multiply({blocking().length(below), width, depth}, -1,
+                       {residence().read(device, {&panel, 1}, below)}, {residence().read(device, run, top)},
+                       1, residence().write(device, run, below));
     }
 };
 

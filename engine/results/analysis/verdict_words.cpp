@@ -1,4 +1,5 @@
 #include "engine/core/plan/operation.hpp"
+#include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/results/analysis/contest.hpp"
 #include "engine/results/analysis/curves.hpp"
@@ -169,6 +170,9 @@ private:
     }
 
     [[nodiscard]] std::string certainty() const {
+        if (const WorkloadKind* kind = find_kind(run_.plan.workload); kind != nullptr && kind->indivisible) {
+            return "";
+        }
         if (contest_.single == nullptr || contest_.untimed_rival) {
             return fmt::format("Measure {} too, to learn whether splitting pays.",
                                run_.plan.devices.size() > 2 ? "each device alone" : "the shares 0% and 100%");

@@ -190,7 +190,9 @@ std::vector<std::string> assumptions(const MeasuredMachine& machine, const Chang
                 : fmt::format("and {:.0f}% of its link", 100 * link_efficiency)));
         std::ranges::copy(sheet_assumptions({*changes.card}, sized), std::back_inserter(notes));
     }
-    note(!sized.is_product,
+    note(sized.indivisible,
+         "This workload is modelled as an upload, one call at a steady rate, and a download.");
+    note(!sized.is_product && !sized.indivisible,
          "This workload is modelled as an even pipeline on devices that never wait for each other, which is "
          "coarser than the simulated schedules of gemm.");
     note(on_cpu_cores,

@@ -1,6 +1,6 @@
 #include "engine/results/whatif/device_times.hpp"
 
-#include "engine/core/plan/workloads/kind.hpp"
+#include "engine/core/plan/workloads/dense.hpp"
 #include "engine/ops/gemm/planner/planner.hpp"
 #include "engine/ops/gemm/planner/tuning.hpp"
 #include "engine/runtime/schedule/simulator.hpp"
@@ -111,17 +111,26 @@ std::optional<CardTime> product_time(const SizedWork& sized, const CardCost& cos
     return serial.seconds <= strips.seconds ? serial : strips;
 }
 
+/// Of a factorization's matrix.
+std::int64_t columns_of(const Shape& shape) {
+    return shape.n > 0 ? shape.n : shape.m;
+}
+
 /// What a card uploads for its fraction. Nothing if not even the smallest piece fits.
 std::optional<double> uploaded_bytes(const SizedWork& sized, double memory_bytes, double fraction) {
     const double once = fraction * sized.input_bytes;
     const auto element = static_cast<double>(element_bytes(sized.precision));
+    if (sized.indivisible && sized.bytes() > memory_bytes) {
+        return std::nullopt;
+    }
     if (sized.overflow == Overflow::passes) {
         // A pass needs a block column beside two panels, and blocks are a sixteenth of the order up to 512.
         const auto order = static_cast<double>(sized.shape.m);
-        if (memory_bytes < 3 * std::min(order / 16, 512.0) * order * element) {
+        const auto columns = static_cast<double>(columns_of(sized.shape));
+        if (memory_bytes < 3 * std::min(columns / 16, 512.0) * order * element) {
             return std::nullopt;
         }
-        return once * std::max(1.0, fraction * order * order * element / memory_bytes);
+        return once * std::max(1.0, fraction * order * columns * element / memory_bytes);
     }
     if (sized.overflow == Overflow::tiles && fraction * sized.bytes() > memory_bytes) {
         // With both buffers of each operand and their permuted copies, about eight tiles are held.
@@ -143,11 +152,14 @@ std::optional<CardTime> pipeline_time(const SizedWork& sized, const CardCost& co
         return std::nullopt;
     }
     // A device with columns all over a factorization also needs the panels of the others.
-    const double triangle = sized.shape.m / 2.0 * sized.shape.m * element_bytes(sized.precision);
+    const double triangle = sized.shape.m / 2.0 * columns_of(sized.shape) * element_bytes(sized.precision);
     const double panels =
         sized.overflow == Overflow::passes ? std::min(8 * fraction, 1.0) * (1 - fraction) * triangle : 0;
     const double up_s = (*uploaded + panels) / cost.upload_bytes_per_s;
     const double down_s = fraction * sized.output_bytes / cost.download_bytes_per_s;
+    if (sized.indivisible) {
+        return CardTime{cost.fixed_s + up_s + computing_s + down_s, computing_s, up_s + down_s};
+    }
     const double link_s = std::max(up_s, down_s) + std::min(up_s, down_s) * (1 / cost.duplex - 1);
     return CardTime{cost.fixed_s + schedule::simulate_pipeline(up_s, computing_s, down_s, cost.duplex),
                     computing_s, link_s, *uploaded > fraction * sized.input_bytes};
@@ -161,11 +173,12 @@ SizedWork::SizedWork(const Plan& plan, const Shape& size)
     is_product = kind.product != nullptr;
     nears_peak = is_product || kind.streams;
     overflow = kind.overflow;
+    indivisible = kind.indivisible;
     const Gemm product = is_product ? kind.product(plan, size) : Gemm{};
     transpose_a = product.transpose_a;
     transpose_b = product.transpose_b;
     reads_result = product.beta != 0;
-    pivots = kind.pivots ? size.m : 0;
+    pivots = kind.pivots && !kinds::positive_definite.of(plan) ? std::min(size.m, columns_of(size)) : 0;
     const Demand demand = kind.demand(plan, size);
     flops = demand.flops;
     input_bytes = demand.input_bytes;
@@ -220,7 +233,7 @@ double cpu_seconds(const SizedWork& sized, const CpuCost& cost, double fraction,
 
 std::optional<CardTime> card_time(const SizedWork& sized, const CardCost& cost, double fraction, int count) {
     return sized.is_product ? product_time(sized, cost, fraction, count)
-                            : pipeline_time(sized, cost, fraction / count);
+                            : pipeline_time(sized, cost, sized.indivisible ? fraction : fraction / count);
 }
 
 CardCost fitted_to(const SizedWork& sized, CardCost cost, double fraction, double seconds) {

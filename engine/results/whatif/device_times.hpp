@@ -30,6 +30,7 @@ struct SizedWork {
     /// results.
     bool nears_peak = false;
     Overflow overflow = Overflow::streams;
+    bool indivisible = false; ///< It runs whole on one device, between its copies.
     bool transpose_a = false;
     bool transpose_b = false;
     bool reads_result = false;

@@ -197,7 +197,7 @@ Forecast forecast(const MeasuredMachine& machine, const Changes& changes, const 
         .shape = shape, .card_alone = card_alone(machine, changes, sized), .cards = changes.cards};
     const auto curve_with = [&](double card_factor) {
         std::vector<Prediction> curve;
-        for (const int step : thousandths()) {
+        for (const int step : sized.indivisible ? std::set{0, 1000} : thousandths()) {
             const double share = step / 1000.0;
             const double cpu_s = step < 1000 ? cpu(1 - share) : 0;
             const double card_s =

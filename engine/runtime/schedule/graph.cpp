@@ -12,13 +12,6 @@ namespace {
 /// An accelerator's memory has the number after its device's.
 constexpr int host_memory = 0;
 
-/// A factorization leaves its pivots and status in `b`.
-bool writes_record(const Task& task) {
-    const auto* call = std::get_if<kernels::DenseCall>(&task.command);
-    return call != nullptr &&
-           (call->routine == kernels::Routine::cholesky || call->routine == kernels::Routine::lu);
-}
-
 } // namespace
 
 int Graph::add(Task task, int after) {
@@ -38,8 +31,10 @@ int Graph::add(Task task, int after) {
     if (after != no_task) {
         needed_[queue_of(tasks_[after])] = after;
     }
-    use(task.copies() ? host_memory : own, task.a, downloads, queue);
-    use(own, task.b, writes_record(task), queue);
+    const auto* dense = std::get_if<kernels::DenseCall>(&task.command);
+    const bool writes_vectors = dense != nullptr && dense->routine == kernels::Routine::svd;
+    use(task.copies() ? host_memory : own, task.a, downloads || writes_vectors, queue);
+    use(own, task.b, dense != nullptr && dense->writes_record(), queue);
     use(own, task.c, !downloads, queue);
 
     // Lanes run in order, so a wait that an earlier task of this lane has made is not made again.

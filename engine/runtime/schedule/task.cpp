@@ -20,27 +20,7 @@ double amount_of(const kernels::EmulatedCall& call) {
 }
 
 double amount_of(const kernels::DenseCall& call) {
-    const auto m = static_cast<double>(call.sizes.m);
-    const auto n = static_cast<double>(call.sizes.n);
-    const auto k = static_cast<double>(call.sizes.k);
-    switch (call.routine) {
-    case kernels::Routine::multiply:
-        return amount_of(call.sizes) * static_cast<double>(call.batch);
-    case kernels::Routine::symmetric:
-        return (2 * n - m) * m * k;
-    case kernels::Routine::cholesky:
-        return n * n * n / 3;
-    case kernels::Routine::lu:
-        return (m - n / 3) * n * n;
-    case kernels::Routine::solve_left:
-        return m * m * n;
-    case kernels::Routine::solve_right:
-        return m * n * n;
-    case kernels::Routine::permute:
-    case kernels::Routine::swap_rows:
-        break;
-    }
-    return 0;
+    return call.flops();
 }
 
 } // namespace

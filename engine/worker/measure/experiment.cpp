@@ -3,6 +3,7 @@
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/sampling.hpp"
 #include "engine/core/plan/tradeoff.hpp"
+#include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/core/types/limits.hpp"
@@ -43,7 +44,8 @@ public:
     void run() {
         const Plan& plan = context_.plan;
         const double start_s = context_.now_s();
-        if (plan.devices.size() == 2 && std::ranges::count(plan.strategies, Strategy::static_split) > 0) {
+        if (plan.devices.size() == 2 && !kind_of(plan).indivisible &&
+            std::ranges::count(plan.strategies, Strategy::static_split) > 0) {
             const bool compiles = std::ranges::count(plan.devices, DeviceKind::opencl, device_kind) > 0;
             pace_.announce(compiles ? "timing each device; the first time, OpenCL compiles for a minute or so"
                                     : "timing each device, to predict the shares");

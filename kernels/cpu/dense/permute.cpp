@@ -1,5 +1,7 @@
 #include "kernels/cpu/dense/permute.hpp"
 
+#include "kernels/api/numbers.hpp"
+
 #include <algorithm>
 #include <span>
 
@@ -42,11 +44,9 @@ void copy_along(std::span<const Axis> axes, const T* from, T* to) {
 } // namespace
 
 void permute(Precision precision, const std::vector<Axis>& axes, const std::byte* from, std::byte* to) {
-    if (precision == Precision::f64) {
-        copy_along(simplified(axes), reinterpret_cast<const double*>(from), reinterpret_cast<double*>(to));
-    } else {
-        copy_along(simplified(axes), reinterpret_cast<const float*>(from), reinterpret_cast<float*>(to));
-    }
+    with_number_type(precision, [&]<class T>(T) {
+        copy_along(simplified(axes), reinterpret_cast<const T*>(from), reinterpret_cast<T*>(to));
+    });
 }
 
 } // namespace splitpoint::kernels::cpu::dense

@@ -4,7 +4,7 @@
 
 namespace splitpoint::kernels::cpu::dense {
 
-/// Of f64 or f32, on the calling thread.
+/// On the calling thread.
 void permute(Precision precision, const std::vector<Axis>& axes, const std::byte* from, std::byte* to);
 
 } // namespace splitpoint::kernels::cpu::dense

@@ -1,125 +1,170 @@
 #include "kernels/cuda/dense/solver.hpp"
 
-#include <dlfcn.h>
-#include <fmt/core.h>
+#include "kernels/cuda/dense/operands.hpp"
+#include "kernels/cuda/queue.hpp"
 
-#include <filesystem>
+#include <algorithm>
+
+#define SPLITPOINT_OF_TYPE(T, function)                                                                      \
+    of_type<T>(SPLITPOINT_SOLVER(S##function), SPLITPOINT_SOLVER(D##function),                               \
+               SPLITPOINT_SOLVER(C##function), SPLITPOINT_SOLVER(Z##function))
 
 namespace splitpoint::kernels::cuda::dense {
 namespace {
 
-struct SolverLibrary {
-    void* handle;
-    std::string failure;
-};
+/// That of cudaMalloc, which cuSOLVER expects of its working memory.
+constexpr std::int64_t work_alignment = 256;
 
-/// Where the loaded cuBLAS is. Its cuSOLVER is beside it or, in pip's packages before CUDA 13, in a sister
-/// folder.
-std::filesystem::path cublas_folder() {
-    Dl_info found{};
-    const bool known = dladdr(reinterpret_cast<void*>(&cublasGetProperty), &found) != 0;
-    return known ? std::filesystem::path(found.dli_fname).parent_path() : "/";
-}
+template <class T>
+constexpr cudaDataType data_type = of_type<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
 
-/// It stays loaded for the life of the process, like cuBLAS.
-const SolverLibrary& solver_library() {
-    static const SolverLibrary library = [] {
-        // CUDA 11 and 12 both have cuSOLVER 11.
-        const std::filesystem::path name =
-            fmt::format("libcusolver.so.{}", std::max(11, CUDART_VERSION / 1000 - 1));
-        const std::filesystem::path beside = cublas_folder();
-        std::filesystem::path file = name;
-        for (const auto& folder : {beside / "../../cusolver/lib", beside}) {
-            if (std::error_code error; exists(folder / name, error)) {
-                file = folder / name;
-            }
-        }
-        void* const handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-        return SolverLibrary{handle, handle == nullptr ? dlerror() : ""};
-    }();
-    return library;
-}
-
-#define SPLITPOINT_SOLVER(function) cusolver<decltype(cusolverDn##function)>("cusolverDn" #function)
-
-/// The function, as something that throws DeviceError when it fails or is missing.
-template <class Function>
-auto cusolver(const char* name) {
-    return [name](auto... arguments) {
-        void* const library = solver_library().handle;
-        auto* const function =
-            reinterpret_cast<Function*>(library == nullptr ? nullptr : dlsym(library, name));
-        if (function == nullptr) {
-            throw DeviceError(fmt::format("{} is not installed", name));
-        }
-        if (const cusolverStatus_t status = function(arguments...); status != CUSOLVER_STATUS_SUCCESS) {
-            static_cast<void>(cudaGetLastError());
-            throw DeviceError(fmt::format("{}: cuSOLVER status {}", name, static_cast<int>(status)));
-        }
-    };
+template <class T>
+int* status_in(const DenseCall& call, const DeviceOperands& operands) {
+    return reinterpret_cast<int*>(first_of<T>(operands.b, Spectrum{call.sizes.n}.status_at()));
 }
 
 } // namespace
-
-std::string Solver::obstacle() {
-    const SolverLibrary& library = solver_library();
-    return library.handle == nullptr ? "cuSOLVER could not be loaded (" + library.failure +
-                                           "); install it in the same way as cuBLAS"
-                                     : "";
-}
 
 Solver::Solver() {
     cusolverDnHandle_t handle = nullptr;
     SPLITPOINT_SOLVER(Create)(&handle);
     handle_.reset(handle);
+    cusolverDnParams_t params = nullptr;
+    SPLITPOINT_SOLVER(CreateParams)(&params);
+    params_.reset(params);
 }
 
 cusolverStatus_t Solver::destroy(cusolverDnHandle_t handle) {
-    return reinterpret_cast<decltype(&cusolverDnDestroy)>(
-        dlsym(solver_library().handle, "cusolverDnDestroy"))(handle);
+    return reinterpret_cast<decltype(&cusolverDnDestroy)>(solver_symbol("cusolverDnDestroy"))(handle);
+}
+
+cusolverStatus_t Solver::destroy_params(cusolverDnParams_t params) {
+    return reinterpret_cast<decltype(&cusolverDnDestroyParams)>(solver_symbol("cusolverDnDestroyParams"))(
+        params);
+}
+
+std::int64_t Solver::generic(Queue* queue, const DeviceOperands& operands, std::int64_t reserved, int* status,
+                             auto ask, auto routine, auto... arguments) {
+    const std::int64_t start = (reserved + work_alignment - 1) / work_alignment * work_alignment;
+    std::size_t on_device = 0;
+    std::size_t on_host = 0;
+    ask(handle_.get(), params_.get(), arguments..., &on_device, &on_host);
+    if (host_work_.size() < on_host) {
+        // An earlier call may still be using the old memory.
+        check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+        host_work_.resize(on_host);
+    }
+    const std::int64_t bytes = start + std::max<std::int64_t>(on_device, 1);
+    if (queue != nullptr) {
+        if (operands.scratch == nullptr || operands.scratch->bytes() < bytes) {
+            throw DeviceError("cuSOLVER needs more working memory than it asked for");
+        }
+        routine(handle_.get(), params_.get(), arguments..., first_of<std::byte>({operands.scratch}, start),
+                on_device, host_work_.data(), on_host, status);
+    }
+    return bytes;
 }
 
 template <class T>
-std::int64_t Solver::scratch_bytes(const DenseCall& call, std::int64_t stride) {
+std::int64_t Solver::eliminate(Queue* queue, const DenseCall& call, const DeviceOperands& operands) {
+    const int rows = narrow<int>(call.sizes.m);
     const int columns = narrow<int>(call.sizes.n);
-    T* const unread = nullptr;
+    const int stride = narrow<int>(operands.c.stride);
+    T* const matrix = first_of<T>(operands.c);
+    T* const work = first_of<T>({operands.scratch});
+    int* const status = first_of<int>(operands.b, columns);
     int elements = 0;
     if (call.routine == Routine::cholesky) {
-        of_type<T>(SPLITPOINT_SOLVER(Dpotrf_bufferSize), SPLITPOINT_SOLVER(Spotrf_bufferSize))(
-            handle_.get(), CUBLAS_FILL_MODE_LOWER, columns, unread, narrow<int>(stride), &elements);
+        const cublasFillMode_t fill = fill_of(call.form);
+        SPLITPOINT_OF_TYPE(T, potrf_bufferSize)(handle_.get(), fill, columns, matrix, stride, &elements);
+        if (queue != nullptr) {
+            SPLITPOINT_OF_TYPE(T, potrf)
+            (handle_.get(), fill, columns, matrix, stride, work, std::max(elements, 1), status);
+        }
+    } else if (queue != nullptr) {
+        SPLITPOINT_OF_TYPE(T, getrf)
+        (handle_.get(), rows, columns, matrix, stride, work, first_of<int>(operands.b), status);
     } else {
         // Its working memory may be as large as the matrix, and is counted in an int.
         narrow<int>(call.sizes.m * call.sizes.n);
-        of_type<T>(SPLITPOINT_SOLVER(Dgetrf_bufferSize), SPLITPOINT_SOLVER(Sgetrf_bufferSize))(
-            handle_.get(), narrow<int>(call.sizes.m), columns, unread, narrow<int>(stride), &elements);
+        SPLITPOINT_OF_TYPE(T, getrf_bufferSize)(handle_.get(), rows, columns, matrix, stride, &elements);
     }
     return std::max(elements, 1) * element_bytes(call.sizes.precision);
 }
 
+/// For vectors it takes the polar decomposition, which is made of products, where gesvd iterates rotation by
+/// rotation. That gives V, which is then transposed.
 template <class T>
-void Solver::factor(cudaStream_t stream, const DenseCall& call, T* matrix, std::int64_t stride, int* record,
-                    T* scratch) {
-    if (stream != stream_) {
-        SPLITPOINT_SOLVER(SetStream)(handle_.get(), stream);
-        stream_ = stream;
+std::int64_t Solver::decompose(Queue* queue, const DenseCall& call, const DeviceOperands& operands) {
+    const std::int64_t m = call.sizes.m;
+    const std::int64_t n = call.sizes.n;
+    const auto& [left, record, matrix, scratch] = operands;
+    constexpr cudaDataType type = data_type<T>;
+    constexpr cudaDataType real = data_type<RealOf<T>>;
+    int* const status = status_in<T>(call, operands);
+    if (call.sizes.k == 0) {
+        constexpr signed char none = 'N';
+        return generic(queue, operands, 0, status, SPLITPOINT_SOLVER(Xgesvd_bufferSize),
+                       SPLITPOINT_SOLVER(Xgesvd), none, none, m, n, type, first_of<T>(matrix), matrix.stride,
+                       real, first_of<T>(record), type, nullptr, m, type, nullptr, n, type);
     }
-    const int columns = narrow<int>(call.sizes.n);
-    if (call.routine == Routine::cholesky) {
-        const int elements =
-            narrow<int>(scratch_bytes<T>(call, stride) / element_bytes(call.sizes.precision));
-        of_type<T>(SPLITPOINT_SOLVER(Dpotrf),
-                   SPLITPOINT_SOLVER(Spotrf))(handle_.get(), CUBLAS_FILL_MODE_LOWER, columns, matrix,
-                                              narrow<int>(stride), scratch, elements, record + columns);
-    } else {
-        of_type<T>(SPLITPOINT_SOLVER(Dgetrf),
-                   SPLITPOINT_SOLVER(Sgetrf))(handle_.get(), narrow<int>(call.sizes.m), columns, matrix,
-                                              narrow<int>(stride), scratch, record, record + columns);
+    T* const right = first_of<T>({scratch});
+    const auto by_polar = [](auto... arguments) {
+        double perturbation = 0;
+        SPLITPOINT_SOLVER(Xgesvdp)(arguments..., &perturbation);
+    };
+    const std::int64_t bytes =
+        generic(queue, operands, n * n * element_bytes(call.sizes.precision), status,
+                SPLITPOINT_SOLVER(Xgesvdp_bufferSize), by_polar, CUSOLVER_EIG_MODE_VECTOR,
+                call.sizes.k == n ? 1 : 0, m, n, type, first_of<T>(matrix), matrix.stride, real,
+                first_of<T>(record), type, first_of<T>(left), left.stride, type, right, n, type);
+    if (queue != nullptr) {
+        const auto one = Scalar(1).as<T>();
+        const auto zero = Scalar(0).as<T>();
+        const int order = narrow<int>(n);
+        check(of_type<T>(cublasSgeam, cublasDgeam, cublasCgeam, cublasZgeam)(
+                  blas_of(*queue), CUBLAS_OP_C, CUBLAS_OP_N, order, order, &one, right, order, &zero, right,
+                  order, first_of<T>(record, Spectrum{n}.right_vectors_at()), order),
+              "cublasGeam");
     }
+    return bytes;
 }
 
-template std::int64_t Solver::scratch_bytes<double>(const DenseCall&, std::int64_t);
-template std::int64_t Solver::scratch_bytes<float>(const DenseCall&, std::int64_t);
-template void Solver::factor(cudaStream_t, const DenseCall&, double*, std::int64_t, int*, double*);
-template void Solver::factor(cudaStream_t, const DenseCall&, float*, std::int64_t, int*, float*);
+template <class T>
+std::int64_t Solver::serve(Queue* queue, const DenseCall& call, const DeviceOperands& operands) {
+    const Gemm& sizes = call.sizes;
+    const DeviceMatrix& c = operands.c;
+    constexpr cudaDataType type = data_type<T>;
+    if (call.routine == Routine::qr) {
+        // Its status tells only of wrong arguments, as the result of the call does too.
+        return generic(queue, operands, sizeof(int), first_of<int>({operands.scratch}),
+                       SPLITPOINT_SOLVER(Xgeqrf_bufferSize), SPLITPOINT_SOLVER(Xgeqrf), sizes.m, sizes.n,
+                       type, first_of<T>(c), c.stride, type, first_of<T>(operands.b), type);
+    }
+    if (call.routine == Routine::eigh) {
+        return generic(queue, operands, 0, status_in<T>(call, operands), SPLITPOINT_SOLVER(Xsyevd_bufferSize),
+                       SPLITPOINT_SOLVER(Xsyevd),
+                       sizes.k > 0 ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR,
+                       fill_of(call.form), sizes.n, type, first_of<T>(c), c.stride, data_type<RealOf<T>>,
+                       first_of<T>(operands.b), type);
+    }
+    return call.routine == Routine::svd ? decompose<T>(queue, call, operands)
+                                        : eliminate<T>(queue, call, operands);
+}
+
+std::int64_t Solver::scratch_bytes(const DenseCall& call, const DeviceOperands& operands) {
+    return with_cuda_type(call.sizes.precision,
+                          [&]<class T>(T) { return serve<T>(nullptr, call, operands); });
+}
+
+void Solver::enqueue(Queue& queue, const DenseCall& call, const DeviceOperands& operands) {
+    if (stream_of(queue) != stream_) {
+        SPLITPOINT_SOLVER(SetStream)(handle_.get(), stream_of(queue));
+        stream_ = stream_of(queue);
+    }
+    with_cuda_type(call.sizes.precision, [&]<class T>(T) { serve<T>(&queue, call, operands); });
+}
 
 } // namespace splitpoint::kernels::cuda::dense
+
+#undef SPLITPOINT_OF_TYPE

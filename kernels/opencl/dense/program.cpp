@@ -3,6 +3,8 @@
 #include "kernels/opencl/devices.hpp"
 #include "kernels/shared/dense/walk.h"
 
+#include <fmt/core.h>
+
 namespace splitpoint::kernels::opencl::dense {
 namespace {
 
@@ -22,11 +24,13 @@ constexpr const char* kernel_text =
 } // namespace
 
 Program compile_kernels(const Context& context, Precision precision) {
-    const std::string real = precision == Precision::f64
-                                 ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\ntypedef double Real;"
-                                 : "typedef float Real;";
+    const bool is_double = real_precision(precision) == Precision::f64;
+    const std::string types = fmt::format("{0}typedef {1} Real;\ntypedef {1}{2} Element;\n#define PARTS {3}",
+                                          is_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
+                                          is_double ? "double" : "float", is_complex(precision) ? "2" : "",
+                                          element_parts(precision));
     // A CPU runs a group on one core, so small groups keep more of its cores busy.
-    return {context, real + dialect + kernel_text, "", {is_cpu(context.device) ? 64 : 256, walk_tile}};
+    return {context, types + dialect + kernel_text, "", {is_cpu(context.device) ? 64 : 256, walk_tile}};
 }
 
 } // namespace splitpoint::kernels::opencl::dense

@@ -4,7 +4,7 @@
 
 namespace splitpoint::kernels::opencl::dense {
 
-/// The kernels of algebra.cl and moves.cl.
+/// The kernels of this folder and of kernels/shared/dense.
 Program compile_kernels(const Context& context, Precision precision);
 
 } // namespace splitpoint::kernels::opencl::dense

@@ -1,8 +1,8 @@
 // Kernels that move elements, in the C that CUDA and OpenCL have in common. Whoever includes this defines
-// Real, KERNEL, GLOBAL, LOCAL, BARRIER, THREAD, GROUP and GROUP_SIZE, which is a multiple of walk_tile.
+// Element, KERNEL, GLOBAL, LOCAL, BARRIER, THREAD, GROUP and GROUP_SIZE, which is a multiple of walk_tile.
 
 // One element for each thread, in the order of the destination.
-KERNEL gather(GLOBAL const Real* source, long from, GLOBAL Real* destination, long to, PermuteWalk walk) {
+KERNEL gather(GLOBAL const Element* source, long from, GLOBAL Element* destination, long to, PermuteWalk walk) {
     unsigned rest = GROUP * GROUP_SIZE + THREAD;
     if (rest >= walk.elements) {
         return;
@@ -20,8 +20,8 @@ KERNEL gather(GLOBAL const Real* source, long from, GLOBAL Real* destination, lo
 }
 
 // One tile of the first two axes for each group. It is read along the second and written along the first.
-KERNEL transpose(GLOBAL const Real* source, long from, GLOBAL Real* destination, long to, PermuteWalk walk) {
-    LOCAL Real tile[walk_tile][walk_tile + 1];
+KERNEL transpose(GLOBAL const Element* source, long from, GLOBAL Element* destination, long to, PermuteWalk walk) {
+    LOCAL Element tile[walk_tile][walk_tile + 1];
     const unsigned tiles0 = (walk.extent[0] + walk_tile - 1) / walk_tile;
     const unsigned tiles1 = (walk.extent[1] + walk_tile - 1) / walk_tile;
     const unsigned first0 = GROUP % tiles0 * walk_tile;
@@ -53,7 +53,7 @@ KERNEL transpose(GLOBAL const Real* source, long from, GLOBAL Real* destination,
 // Applies `count` row swaps, at most GROUP_SIZE / 2, to swapped_columns columns for each group. One after
 // another they would each wait for memory. So a thread takes one of the rows involved, follows the swaps
 // backwards to the row that ends there, and all move at once. Threads with the same row write the same value.
-KERNEL swap_rows(GLOBAL Real* matrix, long offset, long stride, int rows, int columns,
+KERNEL swap_rows(GLOBAL Element* matrix, long offset, long stride, int rows, int columns,
                  GLOBAL const int* record, long record_offset, int first, int count) {
     LOCAL int partner[GROUP_SIZE / 2];
     const int thread = THREAD;
@@ -69,10 +69,12 @@ KERNEL swap_rows(GLOBAL Real* matrix, long offset, long stride, int rows, int co
     }
     const long column = (long)GROUP * swapped_columns;
     const long moved = thread < 2 * count && origin != row ? columns - column : 0;
-    Real values[swapped_columns];
+    Element values[swapped_columns] = {0};
 #pragma unroll
     for (int step = 0; step < swapped_columns; ++step) {
-        values[step] = step < moved ? matrix[offset + (column + step) * stride + origin] : 0;
+        if (step < moved) {
+            values[step] = matrix[offset + (column + step) * stride + origin];
+        }
     }
     BARRIER;
 #pragma unroll

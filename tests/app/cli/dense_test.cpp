@@ -1,7 +1,7 @@
 #include "tests/app/cli/terminal.hpp"
 #include "tests/support/suite.hpp"
 
-/// contraction, cholesky and lu, from the command line through the real worker and back.
+/// The dense workloads, from the command line through the real worker and back.
 class DenseCommandsTest : public QObject {
     Q_OBJECT
 
@@ -23,6 +23,14 @@ private slots:
         QTest::newRow("cholesky") << "cholesky --sizes 96 --blocks 8 --strategy static,lapack"
                                   << 96.0 * 96 * 96 / 3;
         QTest::newRow("lu") << "lu --sizes 96 --blocks 8,16 --methods local-panels" << 2.0 * 96 * 96 * 96 / 3;
+        QTest::newRow("qr") << "qr --sizes 120x96 --methods local-panels --blocks 6"
+                            << 2.0 * (120 - 32) * 96 * 96;
+        QTest::newRow("solve")
+            << "solve --sizes 96 --blocks 8 --methods local-panels --rhs 4 --positive-definite"
+            << (32.0 + 2 * 4) * 96 * 96;
+        QTest::newRow("syrk") << "syrk --sizes 96x50 --precision c128 --strategy static,plain,openblas"
+                              << 4.0 * 96 * 96 * 50;
+        QTest::newRow("trsm") << "trsm --sizes 96x50 --on-right --strategy static,plain" << 96.0 * 50 * 50;
     }
 
     void a_search_is_stored_exported_and_compared() {
@@ -51,6 +59,21 @@ private slots:
         EXPECT_EXIT(0, compared, terminal_.type("compare " + first + " last"));
         QVERIFY2(!compared.out.contains("nothing-in-common") && !compared.out.contains("different-operation"),
                  qPrintable(compared.out));
+    }
+
+    void eigh_and_svd_are_measured_on_each_device_and_never_split() {
+        for (const QString command : {"run --workload eigh", "find --workload svd --values-only"}) {
+            EXPECT_EXIT(0, run, terminal_.type(command + " --sizes 24,48 --samples 3 --json"));
+            QCOMPARE(run.points().size(), 4);
+            QVERIFY2(!run.out.contains("no-model"), qPrintable(run.out));
+            for (const auto& each : run.points()) {
+                const QJsonObject point = each.toObject();
+                QVERIFY2(point["status"] == "ok" || point["message"].toString().contains("no eigh or svd"),
+                         qPrintable(point["message"].toString()));
+            }
+            EXPECT_EXIT(0, predicted, terminal_.type("whatif last --card V100"));
+        }
+        EXPECT_EXIT(2, refused, terminal_.type("run --workload eigh --sizes 24 --shares 0.5"));
     }
 
     void a_matrix_without_factors_fails_with_its_index() {

@@ -84,10 +84,19 @@ private slots:
             return Numbers{piece.sizes.m, piece.sizes.n, parts.c.offset};
         };
         const Watchdog watchdog = allowing(1.2e6);
-        QCOMPARE(pieces_of(watchdog, DenseCall{Routine::solve_left, {Precision::f64, 100, 256}}, read),
+        QCOMPARE(pieces_of(watchdog, DenseCall{Routine::solve, {Precision::f64, 100, 256}}, read),
                  (Numbers{100, 128, 3, 100, 128, 128'003}));
-        QCOMPARE(pieces_of(watchdog, DenseCall{Routine::solve_right, {Precision::f64, 256, 100}}, read),
-                 (Numbers{128, 100, 3, 128, 100, 131}));
+        const DenseCall from_right{
+            .routine = Routine::solve, .sizes = {Precision::f64, 256, 100}, .form = {.on_right = true}};
+        QCOMPARE(pieces_of(watchdog, from_right, read), (Numbers{128, 100, 3, 128, 100, 131}));
+    }
+
+    void a_symmetric_product_is_cut_between_its_terms() {
+        const auto read = [](const DenseCall& piece, const DeviceOperands& parts) {
+            return Numbers{piece.sizes.k, parts.a.offset, piece.sizes.beta == 1};
+        };
+        const DenseCall call{Routine::symmetric, {Precision::f64, 64, 64, 100, true}};
+        QCOMPARE(pieces_of(allowing(3e5), call, read), (Numbers{50, 1, 0, 50, 51, 1}));
     }
 
     void chains_are_cut_by_steps_or_by_matrices() {

@@ -1,10 +1,12 @@
 #include "kernels/api/dense.hpp"
+#include "kernels/api/error.hpp"
+#include "kernels/api/numbers.hpp"
 #include "tests/support/gpu/kits.hpp"
 #include "tests/support/gpu/memory.hpp"
 #include "tests/support/gpu/queue.hpp"
 #include "tests/support/gpu/reference.hpp"
+#include "tests/support/gpu/reference_dense.hpp"
 
-#include <cmath>
 #include <span>
 
 namespace splitpoint::testing::gpu {
@@ -12,115 +14,6 @@ namespace splitpoint::testing::gpu {
 using namespace kernels;
 
 namespace {
-
-/// A matrix as LAPACK stores it.
-template <class T>
-class Columns {
-public:
-    Columns(const DeviceMatrix& matrix, std::int64_t height, std::int64_t width)
-        : rows(height), columns(width), view_(view_of(matrix, width, height, sizeof(T))) {}
-
-    T& operator()(std::int64_t row, std::int64_t column) const {
-        return reinterpret_cast<T*>(view_.data)[column * view_.stride + row];
-    }
-
-    void swap_rows(std::int64_t one, std::int64_t other) const {
-        for (std::int64_t column = 0; column < columns; ++column) {
-            std::swap((*this)(one, column), (*this)(other, column));
-        }
-    }
-
-    /// Takes `factor` times the column `source` of `from` off a column, from `first_row` down.
-    void subtract(std::int64_t column, std::int64_t first_row, T factor, const Columns& from,
-                  std::int64_t source) const {
-        for (std::int64_t row = first_row; row < rows; ++row) {
-            (*this)(row, column) -= factor * from(row, source);
-        }
-    }
-
-    void divide(std::int64_t column, std::int64_t first_row, T divisor) const {
-        for (std::int64_t row = first_row; row < rows; ++row) {
-            (*this)(row, column) /= divisor;
-        }
-    }
-
-    std::int64_t rows;
-    std::int64_t columns;
-
-private:
-    HostMatrix view_;
-};
-
-using Record = std::span<std::int32_t>;
-
-Record record_of(const DeviceMatrix& matrix, std::int64_t length) {
-    return {reinterpret_cast<std::int32_t*>(view_of(matrix, 1, length, 4).data),
-            static_cast<std::size_t>(length)};
-}
-
-template <class T>
-void factor_cholesky(const Columns<T>& c, Record record) {
-    record.back() = 0;
-    for (std::int32_t step = 0; step < c.columns; ++step) {
-        if (!(c(step, step) > 0)) {
-            record.back() = step + 1;
-            return;
-        }
-        c.divide(step, step, std::sqrt(c(step, step)));
-        for (std::int64_t later = step + 1; later < c.columns; ++later) {
-            c.subtract(later, later, c(later, step), c, step);
-        }
-    }
-}
-
-template <class T>
-void factor_lu(const Columns<T>& c, Record record) {
-    record.back() = 0;
-    for (std::int32_t step = 0; step < c.columns; ++step) {
-        std::int32_t pivot = step;
-        for (std::int32_t row = step; row < c.rows; ++row) {
-            pivot = std::abs(c(row, step)) > std::abs(c(pivot, step)) ? row : pivot;
-        }
-        record[step] = pivot + 1;
-        c.swap_rows(step, pivot);
-        if (c(step, step) != 0) {
-            c.divide(step, step + 1, c(step, step));
-        } else if (record.back() == 0) {
-            record.back() = step + 1;
-        }
-        for (std::int64_t later = step + 1; later < c.columns; ++later) {
-            c.subtract(later, step + 1, c(step, later), c, step);
-        }
-    }
-}
-
-template <class T>
-void apply_pivots(const Columns<T>& c, Record pivots) {
-    for (std::int64_t row = 0; row < std::ssize(pivots); ++row) {
-        if (pivots[row] >= 1 && pivots[row] <= c.rows) {
-            c.swap_rows(row, pivots[row] - 1);
-        }
-    }
-}
-
-template <class T>
-void solve_from_left(const Columns<T>& lower, const Columns<T>& c) {
-    for (std::int64_t column = 0; column < c.columns; ++column) {
-        for (std::int64_t step = 0; step < c.rows; ++step) {
-            c.subtract(column, step + 1, c(step, column), lower, step);
-        }
-    }
-}
-
-template <class T>
-void solve_from_right(const Columns<T>& lower, const Columns<T>& c) {
-    for (std::int64_t step = 0; step < c.columns; ++step) {
-        c.divide(step, 0, lower(step, step));
-        for (std::int64_t later = step + 1; later < c.columns; ++later) {
-            c.subtract(later, 0, lower(later, step), c, step);
-        }
-    }
-}
 
 template <class T>
 void copy_along(std::span<const Axis> axes, const T* from, T* to) {
@@ -159,32 +52,24 @@ std::function<void()> products_of(const DenseCall& call, const DeviceOperands& o
     };
 }
 
-template <class T>
 std::function<void()> kernel_of(const DenseCall& call, const DeviceOperands& operands) {
-    const std::int64_t m = call.sizes.m;
-    const std::int64_t n = call.sizes.n;
-    switch (call.routine) {
-    case Routine::multiply:
-    case Routine::symmetric: // Like the real ones, it writes the whole rectangle.
+    if (call.routine == Routine::multiply) {
         return products_of(call, operands);
-    case Routine::permute:
-        return permutation_of<T>(call, operands);
-    case Routine::cholesky:
-        return std::bind_front(factor_cholesky<T>, Columns<T>(operands.c, n, n),
-                               record_of(operands.b, n + 1));
-    case Routine::lu:
-        return std::bind_front(factor_lu<T>, Columns<T>(operands.c, m, n), record_of(operands.b, n + 1));
-    case Routine::swap_rows:
-        return std::bind_front(apply_pivots<T>, Columns<T>(operands.c, m, n),
-                               record_of(operands.a, call.sizes.k));
-    case Routine::solve_left:
-        return std::bind_front(solve_from_left<T>, Columns<T>(operands.a, m, m),
-                               Columns<T>(operands.c, m, n));
-    case Routine::solve_right:
-        return std::bind_front(solve_from_right<T>, Columns<T>(operands.a, n, n),
-                               Columns<T>(operands.c, m, n));
     }
-    throw std::logic_error("an unknown routine");
+    if (call.routine == Routine::permute) {
+        return with_number_type(call.sizes.precision,
+                                [&]<class T>(T) { return permutation_of<T>(call, operands); });
+    }
+    const auto view = [](const DeviceMatrix& matrix, const Extent& extent) {
+        if (extent.lines > 1 && matrix.stride < extent.length) {
+            throw DeviceError("a leading dimension is shorter than its matrix's columns");
+        }
+        return extent.lines == 0 ? HostMatrix{}
+                                 : view_of(matrix, extent.lines, extent.length, extent.element_bytes);
+    };
+    const auto [a, b, c] = extents_of(call);
+    return std::bind_front(reference_dense, call,
+                           HostOperands{view(operands.a, a), view(operands.b, b), view(operands.c, c)});
 }
 
 class DenseKit final : public AcceleratorDense {
@@ -192,8 +77,7 @@ public:
     DenseKit(GpuState& state, Scheduler& scheduler) : state_(state), scheduler_(scheduler) {}
 
     std::string obstacle(Routine routine) override {
-        const bool factors = routine == Routine::cholesky || routine == Routine::lu;
-        return factors && !state_.can_factor ? "the solver is not installed" : "";
+        return DenseCall{routine}.writes_record() && !state_.can_factor ? "the solver is not installed" : "";
     }
 
     std::unique_ptr<Queue> make_urgent_queue() override {
@@ -208,8 +92,7 @@ public:
 
     void enqueue(Queue& queue, const DenseCall& call, const DeviceOperands& operands) override {
         expect_scratch(operands, scratch_bytes(call, operands));
-        const auto make = call.sizes.precision == Precision::f64 ? kernel_of<double> : kernel_of<float>;
-        static_cast<LazyQueue&>(queue).launch(make(call, operands));
+        static_cast<LazyQueue&>(queue).launch(kernel_of(call, operands));
     }
 
 private:

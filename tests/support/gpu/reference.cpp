@@ -1,13 +1,11 @@
 #include "tests/support/gpu/reference.hpp"
 
 #include "kernels/api/elements.hpp"
-
-#include <complex>
+#include "tests/support/gpu/plain_matrix.hpp"
 
 namespace splitpoint::testing {
 
 void reference_gemm(const kernels::Gemm& call, const kernels::HostOperands& operands) {
-    using Number = std::complex<double>;
     const std::int64_t parts = element_parts(call.precision);
     kernels::with_element_type(call.precision, [&]<class T>(T) {
         const auto at = [parts](kernels::HostMatrix matrix, std::int64_t row, std::int64_t column,

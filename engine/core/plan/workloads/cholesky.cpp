@@ -4,11 +4,10 @@ namespace splitpoint::kinds {
 
 WorkloadKind cholesky() {
     return factorization("cholesky", "A = L Lᵀ", [](const Plan& plan, const Shape& shape) {
-        const auto order = static_cast<double>(shape.m);
-        const auto element = static_cast<double>(element_bytes(plan.precision));
-        const double triangle = element * order * (order + 1) / 2;
+        const double triangle = matrix_bytes(plan, shape.m);
         // The factor overwrites the matrix, so a second copy restores it.
-        return Demand{order * order * order / 3, triangle, triangle, 2 * element * order * order};
+        return Demand{call_flops(plan, {kernels::Routine::cholesky, {.n = shape.m}}), triangle, triangle,
+                      2 * matrix_bytes(plan, shape.m, shape.m)};
     });
 }
 

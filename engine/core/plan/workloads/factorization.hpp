@@ -1,13 +1,16 @@
 #pragma once
 
-#include "engine/core/plan/workloads/kind.hpp"
+#include "engine/core/plan/workloads/dense.hpp"
 
 namespace splitpoint::kinds {
 
 /// The most block columns in a matrix.
 inline constexpr std::int64_t most_block_columns = 256;
 
-/// All that cholesky and lu have in common.
+/// For a matrix of so many columns.
+int usual_block(std::int64_t columns);
+
+/// All that cholesky, lu, qr and solve have in common.
 WorkloadKind factorization(std::string name, std::string summary,
                            Demand (*demand)(const Plan&, const Shape&));
 

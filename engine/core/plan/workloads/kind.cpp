@@ -12,8 +12,9 @@ namespace splitpoint {
 
 const std::vector<WorkloadKind>& workload_kinds() {
     static const std::vector<WorkloadKind> known{
-        kinds::gemm(),        kinds::gemv(),        kinds::add(),      kinds::small_matvec(),
-        kinds::small_chain(), kinds::contraction(), kinds::cholesky(), kinds::lu()};
+        kinds::gemm(),        kinds::gemv(),     kinds::add(),  kinds::small_matvec(), kinds::small_chain(),
+        kinds::contraction(), kinds::cholesky(), kinds::lu(),   kinds::qr(),           kinds::solve(),
+        kinds::syrk(),        kinds::trsm(),     kinds::eigh(), kinds::svd()};
     return known;
 }
 

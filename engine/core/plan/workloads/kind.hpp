@@ -27,7 +27,7 @@ struct Demand {
 /// How work other than a product goes through a device's memory that is too small for it.
 enum class Overflow {
     streams, ///< In independent pieces, at no cost.
-    tiles,   ///< Of a contraction's result, each of which reads its operands again.
+    tiles,   ///< Of a result, each of which reads its operands again.
     passes,  ///< Over a factorization's columns, each of which reads the earlier ones again.
 };
 
@@ -40,7 +40,8 @@ struct WorkloadKind {
     std::string example_sizes;   ///< Quick on any machine.
     bool has_usual_size = false; ///< A plan without sizes gets the example's.
     bool streams = false;        ///< It passes over its operands once, with little arithmetic for each byte.
-    bool pivots = false;         ///< It searches each column for a pivot, one after the other.
+    bool pivots = false;         ///< It finds a pivot or a reflector for each column, one after the other.
+    bool indivisible = false;    ///< It runs whole on one device, so its only shares are 0 and 1.
     Overflow overflow = Overflow::streams;
     std::vector<Precision> precisions{Precision::f64, Precision::f32};
     std::vector<Strategy> strategies;
@@ -95,6 +96,13 @@ WorkloadKind small_chain();
 WorkloadKind contraction();
 WorkloadKind cholesky();
 WorkloadKind lu();
+WorkloadKind qr();
+WorkloadKind solve();
+WorkloadKind syrk();
+WorkloadKind trsm();
+/// Both in spectrum.cpp.
+WorkloadKind eigh();
+WorkloadKind svd();
 } // namespace kinds
 
 } // namespace splitpoint

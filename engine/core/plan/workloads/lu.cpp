@@ -5,10 +5,10 @@ namespace splitpoint::kinds {
 WorkloadKind lu() {
     WorkloadKind kind =
         factorization("lu", "P A = L U, with partial pivoting", [](const Plan& plan, const Shape& shape) {
-            const auto order = static_cast<double>(shape.m);
-            const double bytes = order * order * static_cast<double>(element_bytes(plan.precision));
+            const double bytes = matrix_bytes(plan, shape.m, shape.m);
             // The factors overwrite the matrix, so a second copy restores it.
-            return Demand{2 * order * order * order / 3, bytes, bytes, 2 * bytes};
+            return Demand{call_flops(plan, {kernels::Routine::lu, {.m = shape.m, .n = shape.m}}), bytes,
+                          bytes, 2 * bytes};
         });
     kind.pivots = true;
     return kind;

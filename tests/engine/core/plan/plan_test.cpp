@@ -63,7 +63,7 @@ private slots:
         row("alpha=1+2i", "alpha is complex, so it needs the precision c128");
         row("conjugate_b=true precision=f32", "needs the precision c128 or c64");
         row("precision=c64 lda=16 conjugate_a=true", "has 64");
-        row("workload=lu sizes=8 precision=c128", "lu has no precision c128");
+        row("workload=gemv sizes=8 precision=c128", "gemv has no precision c128");
         row("device_memory=4", "at least 64 KiB");
         row("tolerance=5", "tolerance");
         row("budget=0", "budget");
@@ -133,8 +133,8 @@ private slots:
     void presets_fit_the_machine() {
         const Hardware cuda = machine_with({.id = "cuda:0"});
         const Hardware pocl = machine_with({.id = "opencl:0", .shares_cpu_cores = true});
-        QCOMPARE(presets(cuda).size(), 19U);
-        QCOMPARE(presets(pocl).size(), 19U);
+        QCOMPARE(presets(cuda).size(), 25U);
+        QCOMPARE(presets(pocl).size(), 25U);
         QCOMPARE(presets(pocl).front().id, "first-look");
         QCOMPARE(spell_sizes(find_preset("sweep", cuda).plan.sizes), "1024,2048,4096");
         QCOMPARE(spell_sizes(find_preset("sweep", pocl).plan.sizes), "256,512,1024");

@@ -34,11 +34,11 @@ Configuration baseline(Strategy strategy, const Shares& shares) {
 
 /// The elements that the factorization defines, in f64.
 std::vector<double> factors_of(const FactorProblem& problem, Factorization factorization) {
-    const std::int64_t order = problem.matrix().order();
+    const std::int64_t order = problem.matrix().rows();
     std::vector<double> factors;
     for (std::int64_t index = 0; index < order * order; ++index) {
         if (factorization == Factorization::lu || index % order >= index / order) {
-            factors.push_back(problem.matrix().factors().as<double>()[index]);
+            factors.push_back(problem.matrix().result().as<double>()[index]);
         }
     }
     return factors;
@@ -246,18 +246,18 @@ private slots:
             FactorProblem problem(factorization, plan_of(factorization), {100}, *rig.machine);
             for (const int element : {0, 99, 4070, 9999}) {
                 QCOMPARE(outcome_of(problem, split({1}, 16)), "");
-                problem.matrix().factors().as<double>()[element] += 1e-8;
+                problem.matrix().result().as<double>()[element] += 1e-8;
                 QVERIFY(problem.verify().fault);
             }
             QCOMPARE(outcome_of(problem, split({1}, 16)), "");
-            problem.matrix().records()[factorization == Factorization::lu ? 3 : 16] ^= 32;
+            problem.records()[factorization == Factorization::lu ? 3 : 16] ^= 32;
             QVERIFY(problem.verify().fault);
 
             Plan plan = plan_of(factorization);
             plan.precision = Precision::f32;
             FactorProblem single(factorization, plan, {100}, *rig.machine);
             QCOMPARE(outcome_of(single, split({1}, 16)), "");
-            single.matrix().factors().as<float>()[4070] += 0.01F;
+            single.matrix().result().as<float>()[4070] += 0.01F;
             QVERIFY(single.verify().fault);
         }
     }

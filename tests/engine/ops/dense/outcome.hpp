@@ -42,7 +42,7 @@ inline QString outcome_of(ops::Problem& problem, const Setting& setting) {
     return outcome_of(problem, [&] { problem.prepare(setting)->execute(ops::Purpose::check); });
 }
 
-inline QString outcome_of(ops::factor::FactorProblem& problem,
+inline QString outcome_of(ops::factor::BlockedProblem& problem,
                           const ops::factor::Configuration& configuration) {
     return outcome_of(problem, [&] { problem.trial_for(configuration)->execute(ops::Purpose::check); });
 }

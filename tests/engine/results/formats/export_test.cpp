@@ -57,7 +57,7 @@ private slots:
                  "0.010029999999999999,7,214.7483648,"
                  "2.5e-16,ok,Größe 1024,2,0.25 0.75,,listed,,pinned,15,0.3,,f64 f64,0.25 0.75,none pinned,"
                  "5000000000,0,0,0,false,,310.5,,pinning-failed,,false,false,1,0,,2026-01-31T09:30:00Z,"
-                 "done,0123456789abcdef0123456789abcdef,,,,,,,,false,false,,,gpubox,,,,,");
+                 "done,0123456789abcdef0123456789abcdef,,,,,,,,false,false,,,false,false,false,,gpubox,,,,,");
         QVERIFY2(lines[5].contains("static,0.25,,,,0,,,failed,"), "a failed point is a gap, never a zero");
     }
 
@@ -108,7 +108,8 @@ private slots:
             "run,workload,precision,m,n,k,devices,strategy,share,point,chunks,launch_order,kind,"
             "sample,seconds,status,name,run_uid,method,block,batch,vectors,chain_steps,expression,extents,"
             "memory,threads,labels,transpose_a,transpose_b,alpha,beta,untrusted,started,run_status,"
-            "conjugate_a,conjugate_b,accuracy,device_memory_cap_bytes,host,asked_method,emulated,declined,"
+            "conjugate_a,conjugate_b,accuracy,rhs,positive_definite,on_right,values_only,device_memory_cap_"
+            "bytes,host,asked_method,emulated,declined,"
             "moduli,emulation_by_device");
         QCOMPARE(lines.filter(",sample,").size(), 1 + 28);
         QCOMPARE(lines.filter(",fresh,").size(), 14);

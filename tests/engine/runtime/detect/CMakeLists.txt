@@ -13,8 +13,12 @@ set(builds serial)
 if(OpenMP_FOUND)
     list(APPEND builds openmp)
 endif()
-set(uncalled cblas_sgemm cblas_sgemv cblas_dgemv cblas_ssyrk cblas_dsyrk cblas_strsm cblas_dtrsm cblas_dasum
-    cblas_dscal cblas_cgemm cblas_zgemm spotrf_ dpotrf_ sgetrf_ dgetrf_ slaswp_ dlaswp_ dgeev_ dgetc2_ dgesc2_)
+set(uncalled cblas_sgemm cblas_sgemv cblas_dgemv cblas_dasum cblas_dscal cblas_cgemm cblas_zgemm cblas_cherk cblas_zherk
+    dgeev_ dgetc2_ dgesc2_ ssyevd_ dsyevd_ cheevd_ zheevd_)
+foreach(type s d c z)
+    list(APPEND uncalled cblas_${type}syrk cblas_${type}trsm ${type}potrf_ ${type}getrf_ ${type}laswp_ ${type}geqrf_
+        ${type}gesdd_)
+endforeach()
 list(TRANSFORM uncalled REPLACE "(.+)" "LINKER:--defsym=\\1=never_called")
 foreach(build IN LISTS builds)
     add_library(test-${build}-blas MODULE mock_blas/openblas.cpp)
