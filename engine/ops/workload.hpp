@@ -37,7 +37,7 @@ public:
     virtual double flops() const = 0;
     virtual std::unique_ptr<Trial> prepare(const Setting& setting) = 0;
 
-    /// The one of the plan's methods that is predicted to end soonest with these shares.
+    /// The one of the plan's methods that ends soonest with these shares. It may overwrite the result.
     virtual Method quickest_method(const std::vector<double>& /*shares*/) { return Method::none; }
 
     /// The number of equal, indivisible parts that a share deals out, or 0 if the work is not of such parts.

@@ -9,6 +9,7 @@
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/ops/common/host_array.hpp"
+#include "engine/ops/common/timing.hpp"
 #include "engine/ops/gemm/accelerator_profile.hpp"
 #include "engine/ops/gemm/baselines.hpp"
 #include "engine/ops/gemm/planner/partition.hpp"
@@ -22,6 +23,10 @@
 
 namespace splitpoint::ops::gemm {
 namespace {
+
+/// Methods whose predicted times are within this factor are raced, unless that would take long.
+constexpr double close_prediction = 1.3;
+constexpr double raced_methods_below_s = 0.15;
 
 std::vector<Region> regions_of(const Gemm& call, execute::Machine& machine, std::span<const double> shares) {
     const auto processor =
@@ -73,13 +78,24 @@ public:
         if (methods_.size() < 2) {
             return first_method();
         }
-        return std::ranges::min(methods_, {}, [&](Method method) {
+        const auto predicted_s = [&](Method method) {
             try {
                 return std::ranges::max(divider_for(method).estimate(shares).second);
             } catch (const Unsuitable&) {
                 return std::numeric_limits<double>::infinity();
             }
-        });
+        };
+        const std::array methods{Method::native, Method::emulated};
+        const std::array times{predicted_s(methods[0]), predicted_s(methods[1])};
+        const auto [best_s, worst_s] = std::ranges::minmax(times);
+        if (best_s > raced_methods_below_s || worst_s > close_prediction * best_s) {
+            return times[1] < times[0] ? methods[1] : methods[0];
+        }
+        const std::array trials{divider_for(methods[0]).prepare({.shares = shares}),
+                                divider_for(methods[1]).prepare({.shares = shares})};
+        return methods.at(winner_of_race(trials.size(), 3, [&](std::size_t index) {
+            return trials.at(index)->execute(Purpose::sample).seconds;
+        }));
     }
 
     Check verify() override { return verifier_.check(accuracy_); }

@@ -85,55 +85,75 @@ schedule::Load TilePlanner::load_of(std::span<const Rect> pieces) const {
 void TilePlanner::add_tasks(const Rect& piece) {
     const Rect tiles{panels_over(piece.rows, outer_.rows, tiling_.tile.m),
                      panels_over(piece.columns, outer_.columns, tiling_.tile.n)};
+    std::vector<Pass> passes;
     for (Range rows = tiles.rows; !rows.empty(); rows.begin += tiling_.block_rows) {
         for (Range columns = tiles.columns; !columns.empty(); columns.begin += tiling_.block_columns) {
             const Rect block{rows.first(tiling_.block_rows), columns.first(tiling_.block_columns)};
             if (tiling_.native_depth > 0) {
-                add_slab(piece, block, {{0, tiling_.native_depth}, true});
+                passes.push_back({block, {0, tiling_.native_depth}, true});
             }
             for (Range depth{tiling_.native_depth, product_.k}; !depth.empty();
                  depth.begin += tiling_.tile.k) {
-                add_slab(piece, block, {depth.first(tiling_.tile.k)});
+                passes.push_back({block, depth.first(tiling_.tile.k)});
             }
         }
     }
+    for (const Pass& pass : passes) {
+        add_pass(piece, pass, &pass == &passes.back() ? nullptr : &pass + 1);
+    }
 }
 
-void TilePlanner::add_slab(const Rect& piece, const Rect& tiles, const Slab& slab) {
+void TilePlanner::add_pass(const Rect& piece, const Pass& pass, const Pass* next) {
+    const Rect& tiles = pass.tiles;
+    const bool a_streams = tiles.rows.size() > rooms_.for_a;
+    const bool b_streams = tiles.columns.size() > rooms_.for_b;
     // The finished part grows by a row or a column of tiles at a time. While it stays square, each upload
     // allows the most work. An operand with too few rooms must stream past all of the other.
-    Rect done{tiles.rows.first(tiles.columns.size() > rooms_.for_b ? tiles.rows.size() : 0),
-              tiles.columns.first(tiles.rows.size() > rooms_.for_a ? tiles.columns.size() : 0)};
+    Rect done{tiles.rows.first(b_streams ? tiles.rows.size() : 0),
+              tiles.columns.first(a_streams ? tiles.columns.size() : 0)};
     while (done != tiles) {
         const bool is_wide = done.rows.size() * tiling_.tile.m <= done.columns.size() * tiling_.tile.n;
         if (done.columns == tiles.columns || (done.rows != tiles.rows && is_wide)) {
             for (std::int64_t column = done.columns.begin; column < done.columns.end; ++column) {
-                add_tile(piece, done.rows.end, column, slab);
+                add_tile(piece, done.rows.end, column, pass);
             }
             ++done.rows.end;
+            fetch_ahead(Operand::b, a_streams ? next : nullptr, 1.0 * done.area() / tiles.area());
         } else {
             for (std::int64_t row = done.rows.begin; row < done.rows.end; ++row) {
-                add_tile(piece, row, done.columns.end, slab);
+                add_tile(piece, row, done.columns.end, pass);
             }
             ++done.columns.end;
+            fetch_ahead(Operand::a, b_streams ? next : nullptr, 1.0 * done.area() / tiles.area());
         }
     }
 }
 
-void TilePlanner::add_tile(const Rect& piece, std::int64_t row, std::int64_t column, const Slab& slab) {
-    const Block tile = tile_at(row, column, slab.k);
-    const Block block{common(tile.m, piece.rows), common(tile.n, piece.columns), slab.k};
-    const int a_room = place_panel(Operand::a, tile, slab);
-    const int b_room = place_panel(Operand::b, tile, slab);
+void TilePlanner::fetch_ahead(Operand held, const Pass* next, double fraction) {
+    const std::int64_t in_block = held == Operand::a ? tiling_.block_rows : tiling_.block_columns;
+    if (next == nullptr || std::ssize(rings_[held].holds) < 2 * in_block) {
+        return;
+    }
+    const Range& panels = held == Operand::a ? next->tiles.rows : next->tiles.columns;
+    for (std::int64_t panel = panels.begin; panel + 1 - panels.begin <= fraction * panels.size(); ++panel) {
+        place_panel(held, tile_at(panel, panel, next->k), *next);
+    }
+}
+
+void TilePlanner::add_tile(const Rect& piece, std::int64_t row, std::int64_t column, const Pass& pass) {
+    const Block tile = tile_at(row, column, pass.k);
+    const Block block{common(tile.m, piece.rows), common(tile.n, piece.columns), pass.k};
+    const int a_room = place_panel(Operand::a, tile, pass);
+    const int b_room = place_panel(Operand::b, tile, pass);
     const Rect c = place_of(Operand::c, block, row % tiling_.held_rows, column % tiling_.held_columns);
     const bool copies = memory_ == Memory::device;
-    if (copies && !tiling_.resident && slab.k.begin == 0 && product_.beta != 0) {
+    if (copies && !tiling_.resident && pass.k.begin == 0 && product_.beta != 0) {
         schedule_.add_copy(addresses_.copy(Activity::upload, Operand::c, block, c));
     }
     schedule::Task task = copies ? addresses_.multiply(block, {{place_of(Operand::a, block, a_room, 0),
                                                                 place_of(Operand::b, block, 0, b_room), c}})
                                  : addresses_.multiply_in_host(block);
-    if (!slab.is_native) {
+    if (!pass.is_native) {
         kernels::EmulatedCall call = emulated(EmulationStep::multiply, block);
         call.a = {a_room, block.m.begin - tile.m.begin};
         call.b = {rooms_.for_a + b_room, block.n.begin - tile.n.begin};
@@ -144,13 +164,13 @@ void TilePlanner::add_tile(const Rect& piece, std::int64_t row, std::int64_t col
         task.b.cells = place_of(Operand::b, tile, 0, b_room);
     }
     schedule_.graph.add(std::move(task));
-    if (copies && slab.k.end == product_.k) {
+    if (copies && pass.k.end == product_.k) {
         schedule_.add_copy(addresses_.copy(Activity::download, Operand::c, block, c));
     }
 }
 
-int TilePlanner::place_panel(Operand operand, const Block& tile, const Slab& slab) {
-    Ring& ring = (slab.is_native ? native_rings_ : rings_)[operand];
+int TilePlanner::place_panel(Operand operand, const Block& tile, const Pass& pass) {
+    Ring& ring = (pass.is_native ? native_rings_ : rings_)[operand];
     if (const auto found = std::ranges::find(ring.holds, tile.of(operand)); found != ring.holds.end()) {
         return static_cast<int>(found - ring.holds.begin());
     }
@@ -163,7 +183,7 @@ int TilePlanner::place_panel(Operand operand, const Block& tile, const Slab& sla
     if (copies && !tiling_.resident) {
         schedule_.add_copy(addresses_.copy(Activity::upload, operand, tile, place));
     }
-    if (!slab.is_native) {
+    if (!pass.is_native) {
         kernels::EmulatedCall call =
             emulated(operand == Operand::a ? EmulationStep::survey_a : EmulationStep::survey_b, tile);
         call.a.room = room;

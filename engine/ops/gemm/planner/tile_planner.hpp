@@ -20,7 +20,9 @@ private:
         int next = 0;
     };
 
-    struct Slab {
+    /// A block of tiles, over one slab of K.
+    struct Pass {
+        Rect tiles; ///< Counted along the grid.
         Range k;
         bool is_native = false;
     };
@@ -34,12 +36,15 @@ private:
 
     Block tile_at(std::int64_t row, std::int64_t column, const Range& depth) const;
 
-    /// `tiles` counts along the grid.
-    void add_slab(const Rect& piece, const Rect& tiles, const Slab& slab);
-    void add_tile(const Rect& piece, std::int64_t row, std::int64_t column, const Slab& slab);
+    void add_pass(const Rect& piece, const Pass& pass, const Pass* next);
+    void add_tile(const Rect& piece, std::int64_t row, std::int64_t column, const Pass& pass);
+
+    /// Places that fraction of the panels which the `next` pass will hold, if there are rooms for both
+    /// passes'.
+    void fetch_ahead(Operand held, const Pass* next, double fraction);
 
     /// Uploads and surveys the operand's panel of `tile`, unless a room has it. Returns that room.
-    int place_panel(Operand operand, const Block& tile, const Slab& slab);
+    int place_panel(Operand operand, const Block& tile, const Pass& pass);
 
     /// Where the operand's part of `block` lies, if its panel or tile is at `position` in the buffer.
     Rect place_of(Operand operand, const Block& block, std::int64_t row_position,

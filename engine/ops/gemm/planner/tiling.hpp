@@ -5,6 +5,12 @@
 /// Recipes of Form::tiles.
 namespace splitpoint::ops::gemm {
 
+/// The sides of equal tiles that are within `limit`, and within what emulation can do in one call.
+Shape tile_within(const Gemm& product, const Rect& outer, const Shape& limit);
+
+/// How many tiles lie along each dimension.
+Shape grid_of(const Gemm& product, const Rect& outer, const Shape& tile);
+
 /// Tiles within `limit`, with a place on the device for everything.
 Recipe whole_tiles(const Gemm& product, const Rect& outer, double accuracy, const Shape& limit);
 

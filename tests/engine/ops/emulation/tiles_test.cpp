@@ -47,6 +47,33 @@ private slots:
         QCOMPARE(std::ranges::count(graph.waits(download + 1), download - 1), 1);
     }
 
+    void held_panels_are_fetched_ahead_and_only_once() {
+        const Rig rig({"sim:0"});
+        Specimen specimen({.sizes = {{64, 64, 256}}}, *rig.machine);
+        Recipe recipe{.form = ops::gemm::Form::tiles, .compute_lanes = 2};
+        const auto run_with = [&](int rooms) {
+            recipe.tiling = {.tile = {16, 16, 128},
+                             .block_rows = 2,
+                             .block_columns = 4,
+                             .held_rows = 2,
+                             .held_columns = 4,
+                             .rooms_for_a = rooms,
+                             .rooms_for_b = 2};
+            return specimen.run(recipe).uploaded_bytes;
+        };
+        const std::int64_t without = run_with(2);
+        QCOMPARE(run_with(4), without);
+        QVERIFY(specimen.error() <= few_roundoffs);
+        const auto planner = plan(specimen.call(), {specimen.result()}, recipe);
+        int panels_of_a = 0;
+        int tiles = 0;
+        for (const schedule::Task& task : planner->graph().tasks()) {
+            panels_of_a += task.activity == Activity::upload && task.c.store == 0 && tiles < 8 ? 1 : 0;
+            tiles += !task.copies() && task.amount() > 0 ? 1 : 0;
+        }
+        QCOMPARE(panels_of_a, 3); // The first pass's two, and one of the second's.
+    }
+
     void the_simulated_gpu_notices_missing_waits() {
         Rig rig({"sim:0"});
         rig.gpus[0].ignores_waits = true;
