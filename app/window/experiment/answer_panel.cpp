@@ -5,7 +5,9 @@
 #include "app/window/widgets/widgets.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/results/analysis/doubts.hpp"
+#include "engine/results/analysis/tradeoff.hpp"
 
 #include <QAction>
 #include <QHeaderView>
@@ -60,7 +62,8 @@ QString detail_text(const Run& run, const QString& text) {
 QString detail_text(const Run& run, const analysis::Verdict& verdict) {
     return detail_text(run,
                        (run.status == RunStatus::running ? "Still measuring, so this may change. " : "") +
-                           QString::fromStdString(verdict.detail));
+                           QString::fromStdString(
+                               joined({verdict.detail, analysis::tradeoff_text(run, verdict.shape)}, " ")));
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "app/window/models/table_model.hpp"
 #include "app/window/plots/chart_widget.hpp"
 #include "app/window/widgets/widgets.hpp"
+#include "engine/core/plan/tradeoff.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/results/analysis/curves.hpp"
@@ -56,8 +57,8 @@ ChartPanel::ChartPanel(QMenu* export_menu)
       zoom_to_best_action(new QAction("Zoom to &best", this)),
       reset_zoom_action(new QAction("Reset &zoom", this)),
       maximise_action(new QAction("Ma&ximise the chart", this)),
-      views_(new ViewChooser(
-          {"Shares", "Chunks", "Heat map", "Sizes", "Best share", "Timeline", "Reuse", "Blocks"})),
+      views_(new ViewChooser({"Shares", "Chunks", "Heat map", "Sizes", "Best share", "Timeline", "Reuse",
+                              "Blocks", "Time against error"})),
       metric_(named_combo("metric", "Metric")), size_(named_combo("size", "Size")),
       predictions_(new QAction("&Predictions", this)), chart_(new plots::ChartWidget) {
     metric_->addItems({"Time", "Rate", "Relative"});
@@ -162,6 +163,8 @@ void ChartPanel::offer_views(const Plan& plan) {
         views_->tabs().setTabVisible(static_cast<int>(view), takes_option(kind, option));
         view_actions[static_cast<int>(view)]->setVisible(takes_option(kind, option));
     }
+    views_->tabs().setTabVisible(static_cast<int>(View::tradeoff), tradeoff::is_studied(plan));
+    view_actions[static_cast<int>(View::tradeoff)]->setVisible(tradeoff::is_studied(plan));
 }
 
 void ChartPanel::set_run(const Run* run, bool is_different) {
@@ -224,8 +227,8 @@ void ChartPanel::redraw() {
     const View shown = view();
     const bool has_metric = shown == View::shares || shown == View::chunks || shown == View::blocks ||
                             shown == View::heat_map || shown == View::sizes;
-    const bool has_size =
-        shown == View::shares || shown == View::chunks || shown == View::blocks || shown == View::reuse;
+    const bool is_study = shown == View::reuse || shown == View::tradeoff;
+    const bool has_size = shown == View::shares || shown == View::chunks || shown == View::blocks || is_study;
     plots::ChartOptions options = options_[shown];
     options.view = shown;
     options.point = selected_;
@@ -235,7 +238,7 @@ void ChartPanel::redraw() {
     }
     views_->follow_tabs();
     // The other titles only repeat the tab and the run's name.
-    chart_->set_titled(shown == View::timeline || shown == View::reuse);
+    chart_->set_titled(shown == View::timeline || is_study);
     chart_->set_chart(plots::describe(run_ != nullptr ? plots::RunList{run_} : plots::RunList(), options));
     chart_->set_selected(selected_ ? std::optional(plots::PointKey{0, *selected_}) : std::nullopt);
 
@@ -245,7 +248,7 @@ void ChartPanel::redraw() {
     size_->setEnabled(has_size);
     zoom_to_best_action->setEnabled(shown == View::shares && drawn.empty.empty());
     predictions_->setEnabled(shown == View::shares || shown == View::heat_map);
-    log_action->setEnabled(has_metric || shown == View::reuse);
+    log_action->setEnabled(has_metric || is_study);
     log_action->setChecked(drawn.colour ? drawn.colour->log : drawn.y.log);
     set_measuring_obstacle(obstacle_);
 }

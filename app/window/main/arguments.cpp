@@ -11,7 +11,8 @@
 namespace splitpoint::window {
 namespace {
 
-constexpr const char* view_names = "shares, chunks, heat-map, sizes, best-share, timeline, reuse, blocks";
+constexpr const char* view_names =
+    "shares, chunks, heat-map, sizes, best-share, timeline, reuse, blocks, tradeoff";
 constexpr const char* metric_names = "time, gflops, relative";
 
 constexpr const char* description = R"(

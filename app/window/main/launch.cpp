@@ -38,7 +38,7 @@ plots::Chart chart_of_points(const std::vector<Run>& stored, const Arguments& ar
         return overview::describe(overview::overview_of(runs), *request);
     }
     if (runs.size() > 1 && (options.view == plots::View::timeline || options.view == plots::View::heat_map ||
-                            options.view == plots::View::reuse)) {
+                            options.view == plots::View::reuse || options.view == plots::View::tradeoff)) {
         throw InputError("this view shows one run at a time");
     }
     if (options.only_size) {

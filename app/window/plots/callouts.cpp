@@ -58,14 +58,24 @@ std::vector<Callout> place_callouts(const Frame& frame, const QRectF& legend, co
     const int width = std::min(220, static_cast<int>(frame.area.width() * 0.6));
     std::vector<Callout> callouts;
     std::vector<QRectF> taken{legend};
-    for (const Note& note : frame.chart->notes) {
-        const auto point = pixel_of_point(frame, note.point);
-        if (!point || !frame.area.adjusted(-1, -1, 1, 1).contains(*point)) {
-            continue;
+    const auto place = [&](std::optional<PointKey> key, const QPointF& point, const std::string& words) {
+        if (frame.area.adjusted(-1, -1, 1, 1).contains(point)) {
+            const QString text = wrapped(QString::fromStdString(words), look.font, width, 8);
+            taken.push_back(freest_box(frame, point, metrics.size(0, text) + QSizeF(8, 3), taken));
+            callouts.push_back({key, point, taken.back(), text});
         }
-        const QString text = wrapped(QString::fromStdString(note.text), look.font, width, 8);
-        taken.push_back(freest_box(frame, *point, metrics.size(0, text) + QSizeF(8, 3), taken));
-        callouts.push_back({note.point, *point, taken.back(), text});
+    };
+    for (const Note& note : frame.chart->notes) {
+        if (const auto point = pixel_of_point(frame, note.point)) {
+            place(note.point, *point, note.text);
+        }
+    }
+    for (const Series& series : frame.panel->series) {
+        for (const Sample& sample : series.samples) {
+            if (sample.y && !sample.label.empty()) {
+                place(std::nullopt, frame.pixel_of(sample.x, *sample.y), sample.label);
+            }
+        }
     }
     return callouts;
 }

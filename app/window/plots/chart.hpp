@@ -73,6 +73,7 @@ struct Sample {
     std::optional<Range> interval;
     std::string tip; ///< The hover read-out.
     std::optional<PointKey> point;
+    std::string label; ///< Written beside it.
 };
 
 enum class Role {

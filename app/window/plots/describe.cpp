@@ -77,6 +77,8 @@ Chart describe_view(const RunList& runs, const ChartOptions& options, View view)
         return describe_timeline(*runs.front(), options);
     case View::reuse:
         return describe_reuse(*runs.front(), options);
+    case View::tradeoff:
+        return describe_tradeoff(*runs.front(), options);
     }
     return describe_shares(runs, options, metric);
 }

@@ -14,6 +14,7 @@ enum class View {
     timeline,   ///< What each device did during one point.
     reuse,      ///< Products that share one uploaded operand.
     blocks,     ///< The best share of each block size, for each size and method.
+    tradeoff,   ///< Time against error, for emulation and for each precision.
 };
 
 enum class Scale { automatic, linear, log };
@@ -29,8 +30,8 @@ struct ChartOptions {
     bool operator==(const ChartOptions&) const = default;
 };
 
-/// Runs to overlay, which may list their devices in any order. The heat map, the timeline and reuse show the
-/// first alone.
+/// Runs to overlay, which may list their devices in any order. The heat map, the timeline, reuse and the
+/// tradeoff show the first alone.
 using RunList = std::vector<const Run*>;
 
 /// The view that says most about these runs: shares where they vary and every run has some, otherwise chunks

@@ -159,7 +159,7 @@ Chart near_best(const Chart& chart) {
 
 bool is_showable(Range range, bool log) {
     const double width = range.high - range.low;
-    return width > std::abs(range.high) * 1e-6 && width < 1e15 && (!log || range.low > 1e-15);
+    return width > std::abs(range.high) * 1e-6 && width < 1e15 && (!log || range.low > 1e-30);
 }
 
 Range zoomed(Range range, double centre, double factor, const Axis& axis) {

@@ -9,7 +9,7 @@ namespace splitpoint::plots {
 
 /// A note beside its point.
 struct Callout {
-    PointKey key;
+    std::optional<PointKey> key; ///< Absent for a sample's label.
     QPointF point;
     QRectF box;
     QString text;

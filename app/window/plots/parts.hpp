@@ -93,5 +93,6 @@ Chart describe_sizes(const RunList& runs, const ChartOptions& options, Metric me
 Chart describe_best_share(const RunList& runs);
 Chart describe_timeline(const Run& run, const ChartOptions& options);
 Chart describe_reuse(const Run& run, const ChartOptions& options);
+Chart describe_tradeoff(const Run& run, const ChartOptions& options);
 
 } // namespace splitpoint::plots

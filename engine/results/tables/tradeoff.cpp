@@ -62,4 +62,16 @@ Table tradeoff_table(const Run& run) {
     return table;
 }
 
+Table brief_tradeoff_table(const Run& run) {
+    Table table = tradeoff_table(run);
+    for (const std::string_view heading : {"device", "95% interval", "relative error"}) {
+        const auto column = std::ranges::find(table.columns, heading, &Column::heading);
+        for (Row& row : table.rows) {
+            row.cells.erase(row.cells.begin() + (column - table.columns.begin()));
+        }
+        table.columns.erase(column);
+    }
+    return table;
+}
+
 } // namespace splitpoint::tables

@@ -371,7 +371,7 @@ private slots:
     void every_view_of_a_run_without_times_has_finite_axes() {
         Run run = sample_run();
         run.points.erase(run.points.begin(), run.points.end() - 1);
-        for (int view = 0; view <= static_cast<int>(View::blocks); ++view) {
+        for (int view = 0; view <= static_cast<int>(View::tradeoff); ++view) {
             for (const Metric metric : {Metric::time, Metric::gflops, Metric::relative}) {
                 const Chart chart = describe({&run}, {static_cast<View>(view), metric, Scale::log});
                 for (const Range range : {fit_x(chart), fit_y(chart)}) {
