@@ -178,8 +178,11 @@ Interval tradeoff_s(const Plan& plan, const Shape& shape, const std::vector<Devi
         return each_s +
                (plan.samples > 0 ? plan.samples * each_s : std::max(fewest_samples * each_s, sampling_s));
     };
+    // About half of the alternatives are as slow as emulation can be.
+    const bool has_cuda = std::ranges::count(plan.devices, DeviceKind::cuda, device_kind) > 0;
+    const double slowest = 0.5 / (has_cuda ? emulating_accelerator : emulating_cpu).low;
     return {total_s(round_s(least, 0.25), enough_to_stop),
-            total_s(round_s(most, 1), tradeoff::most_samples) + alternatives * calibration_s +
+            total_s(round_s(most, slowest), tradeoff::most_samples) + alternatives * calibration_s +
                 host_bytes(tradeoff::rounded(plan), shape) / 2e9};
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "engine/core/plan/workloads/gemm.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
 #include "engine/core/types/study.hpp"
 
-#include <algorithm>
 #include <array>
 
 /// What a study of time against error compares. The worker follows this, and estimates count on it.
@@ -14,20 +13,14 @@ namespace splitpoint::tradeoff {
 /// Accuracies that show what each digit costs. Where time is short, the last are left out.
 inline constexpr std::array ladder{1e-6, 1e-9, 1e-12, 1e-3};
 
-/// Of a size's budget: the part for sampling,
+/// The part of a size's budget that sampling may take.
 inline constexpr double sampling_budget = 0.25;
-/// and how many times it the fewest samples may take before the ladder is cut short.
+/// The ladder is cut short where even the fewest samples would take this many budgets.
 inline constexpr double ladder_budget = 2;
 inline constexpr int most_samples = 60;
 
 inline bool is_studied(const Plan& plan) {
-    return (plan.goal == Goal::sweep || plan.goal == Goal::find) &&
-           std::ranges::count(plan.methods, Method::emulated) > 0;
-}
-
-/// 0 for that of native arithmetic.
-inline double wanted_accuracy(const Plan& plan) {
-    return kinds::accuracy.of(plan).real;
+    return (plan.goal == Goal::sweep || plan.goal == Goal::find) && allows_emulation(plan);
 }
 
 /// The plan for the same operands, rounded to single precision.

@@ -44,7 +44,7 @@ public:
 
     Tradeoff run() {
         enter({.precision = plan_.precision}, operands_, verifier_);
-        const double wanted = tradeoff::wanted_accuracy(plan_);
+        const double wanted = accuracy_of(plan_);
         enter_emulated(0);
         if (wanted > 0) {
             enter_emulated(wanted);

@@ -24,7 +24,7 @@ std::string with_moduli(const Alternative& alternative) {
 class TradeoffJudge {
 public:
     TradeoffJudge(const Run& run, const TradeoffAnswer& answer)
-        : run_(run), answer_(answer), native_(*answer.native), wanted_(tradeoff::wanted_accuracy(run.plan)) {
+        : run_(run), answer_(answer), native_(*answer.native), wanted_(accuracy_of(run.plan)) {
         answer_.limit = wanted_ > 0 ? wanted_ : native_.element_error;
         for (const Alternative& each : answer.tradeoff->alternatives) {
             if (!is_wrong(each) && !was_declined(each)) {

@@ -40,7 +40,7 @@ Json tradeoffs_json(const Run& run) {
              {"n", answer.shape.n},
              {"k", answer.shape.k},
              {"device", device < std::ssize(run.plan.devices) ? Json(run.plan.devices[device]) : Json()},
-             {"accuracy", tradeoff::wanted_accuracy(run.plan)},
+             {"accuracy", accuracy_of(run.plan)},
              {"fastest", answer.fastest != nullptr ? alternative_json(*answer.fastest, answer) : Json()},
              {"promised", answer.is_promised},
              {"gain", answer.gain ? Json(answer.gain->value) : Json()},
