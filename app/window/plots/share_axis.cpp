@@ -99,6 +99,13 @@ std::optional<Stretch> stretch_for(const std::vector<std::vector<double>>& curve
 }
 
 void choose_stretch(Chart& chart, ShareAxis wish) {
+    // A stretch closes in on the measured points, and another machine's optimum may lie far from them.
+    const auto is_predicted_best = [](const Series& series) {
+        return series.role == Role::predicted && series.style.marker == Marker::ring;
+    };
+    if (wish == ShareAxis::automatic && std::ranges::any_of(chart.series, is_predicted_best)) {
+        return;
+    }
     for (const bool vertical : {false, true}) {
         Axis& axis = vertical ? chart.y : chart.x;
         if (!shows_shares(axis) || (axis.stretch && wish != ShareAxis::even)) {

@@ -82,6 +82,13 @@ private slots:
         QCOMPARE(presented(describe({&run}), {}).x.stretch, (Stretch{0, 1e-3}));
     }
 
+    void another_machines_optimum_stays_in_view() {
+        const Run run = search_run();
+        Chart chart = describe({&run});
+        chart.series.push_back({Role::predicted, {1, Line::none, Marker::ring}, {{0.7, 1}}});
+        QVERIFY(!presented(chart, {}).x.stretch);
+    }
+
     void a_fine_sweep_keeps_an_even_axis() {
         Run run = sample_run();
         run.points.clear();
