@@ -63,7 +63,8 @@ struct Specimen {
                 {.id = static_cast<int>(run.points.size()),
                  .setting = {.shape = sized.shape,
                              .shares = {1 - share, share},
-                             .method = methods.empty() ? Method::none : methods.front().id},
+                             .method = methods.empty() || methods.front().on_request ? Method::none
+                                                                                     : methods.front().id},
                  .timing = Timing{std::max(cpu_s, card_s)},
                  .work = {{.share = 1 - share, .finish_s = cpu_s}, {.share = share, .finish_s = card_s}}});
         }
