@@ -72,7 +72,9 @@ Answer whatif_command(Call& call) {
     std::vector<Outlook> outlooks;
     outlooks.reserve(sizes.size());
     for (const Shape& shape : sizes) {
-        outlooks.push_back({forecast(machine, {}, shape), forecast(machine, changes, shape)});
+        const whatif::Forecast changed = forecast(machine, changes, shape);
+        outlooks.push_back(
+            {forecast(machine, {}, shape), changed, emulated_forecast(machine, changes, changed)});
     }
     return {call.json() ? whatif_document(machine, changes, outlooks)
                         : whatif_report(machine, changes, outlooks, call.has("--curve"))};

@@ -1,5 +1,6 @@
 #include "app/cli/json_parts.hpp"
 #include "app/cli/whatif_reports.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/names.hpp"
 
 #include <nlohmann/json.hpp>
@@ -46,6 +47,13 @@ Json forecast_json(const whatif::Forecast& forecast) {
              })}};
 }
 
+Json emulated_json(const whatif::EmulatedForecast& emulated) {
+    return {{"sentence", emulated.sentence},
+            {"obstacle", emulated.forecast ? Json() : Json(emulated.obstacle)},
+            {"runnable", emulated.is_runnable},
+            {"changed", emulated.forecast ? forecast_json(*emulated.forecast) : Json()}};
+}
+
 Json contender_json(const whatif::Contender& contender) {
     const auto size_json = [](const whatif::SizeTime& time) {
         Json json = shape_json(time.shape);
@@ -70,6 +78,17 @@ Json contender_json(const whatif::Contender& contender) {
             {"gflops_per_price", nullable(contender.gflops_per_price)},
             {"range_gflops_per_price", range_json(range_of(contender, whatif::Criterion::value))},
             {"sizes", array_of(contender.sizes, size_json)}};
+}
+
+Json ranked_json(const whatif::Contender& contender) {
+    Json json = contender_json(contender);
+    Json& emulated = json["emulated"];
+    if (contender.emulated) {
+        emulated = contender_json(*contender.emulated);
+        emulated["runnable"] = contender.emulated->is_runnable;
+    }
+    json["no_emulation"] = contender.no_emulation.empty() ? Json() : Json(contender.no_emulation);
+    return json;
 }
 
 Json card_json(const whatif::Card& card) {
@@ -111,16 +130,18 @@ std::string whatif_document(const whatif::MeasuredMachine& machine, const whatif
         json.update({{"sentence", answer(outlook.changed, outlook.stored, changes)},
                      {"detail", reason(outlook.changed)},
                      {"changed", forecast_json(outlook.changed)},
-                     {"stored", forecast_json(outlook.stored)}});
+                     {"stored", forecast_json(outlook.stored)},
+                     {"emulated", outlook.emulated ? emulated_json(*outlook.emulated) : Json()}});
         return json;
     };
     return printed({{"run", machine.run > 0 ? Json(machine.run) : Json()},
                     {"predicted", true},
                     {"workload", machine.plan.workload},
                     {"precision", name_of(machine.plan.precision)},
+                    {"accuracy", accuracy_of(machine.plan)},
                     {"stored", figures_json(machine, {})},
                     {"changed", figures_json(machine, changes)},
-                    {"assumptions", assumptions(machine, changes)},
+                    {"assumptions", assumptions_of(machine, changes, outlooks)},
                     {"sizes", array_of(outlooks, outlook_json)}});
 }
 
@@ -132,7 +153,9 @@ std::string ranking_document(const Plan& problem, const whatif::Ranking& ranking
                     {"sizes", array_of(problem.sizes, shape_json)},
                     {"by", name_of(criterion)},
                     {"sentence", verdict(ranking, criterion)},
-                    {"devices", array_of(ranking.contenders, contender_json)},
+                    {"emulated_sentence", emulated_verdict(ranking, criterion)},
+                    {"accuracy", accuracy_of(problem)},
+                    {"devices", array_of(ranking.contenders, ranked_json)},
                     {"left_out", ranking.left_out},
                     {"assumptions", ranking.assumptions}});
 }

@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace splitpoint::cli {
 namespace {
@@ -45,18 +46,32 @@ Table cards_table(const std::vector<whatif::Card>& cards, std::string (*text_of)
 
 std::string curve_table(const std::vector<Outlook>& outlooks) {
     Table table{.columns = {numbers("size"), numbers("GPU share"), numbers("stored, predicted"),
-                            numbers("changed, predicted")}};
-    for (const auto& [stored, changed] : outlooks) {
+                            numbers("changed, predicted"), numbers("emulated, predicted")}};
+    for (const auto& [stored, changed, emulated] : outlooks) {
         for (int step = 0; step <= 16; ++step) {
             const double share = step / 16.0;
             table.add({format_shape(changed.shape), format_share(share), time_text(stored, share),
-                       time_text(changed, share)});
+                       time_text(changed, share),
+                       emulated && emulated->forecast ? time_text(*emulated->forecast, share) : ""});
         }
     }
     return terminal_text(table);
 }
 
 } // namespace
+
+std::vector<std::string> assumptions_of(const whatif::MeasuredMachine& machine,
+                                        const whatif::Changes& changes,
+                                        const std::vector<Outlook>& outlooks) {
+    std::vector<std::string> notes = assumptions(machine, changes);
+    for (const Outlook& outlook : outlooks) {
+        if (outlook.emulated && outlook.emulated->forecast) {
+            notes.push_back(outlook.emulated->assumption);
+            break;
+        }
+    }
+    return notes;
+}
 
 std::string whatif_report(const whatif::MeasuredMachine& machine, const whatif::Changes& changes,
                           const std::vector<Outlook>& outlooks, bool curves) {
@@ -71,10 +86,15 @@ std::string whatif_report(const whatif::MeasuredMachine& machine, const whatif::
         }
     }
     Table answers;
-    for (const auto& [stored, changed] : outlooks) {
+    std::string obstacle; // The same one is named once.
+    for (const auto& [stored, changed, emulated] : outlooks) {
         answers.add({format_shape(changed.shape), "predicted", answer(changed, stored, changes)});
         if (const std::string why = reason(changed); !why.empty()) {
             answers.add({"", "", why});
+        }
+        if (emulated &&
+            (emulated->forecast || std::exchange(obstacle, emulated->obstacle) != emulated->obstacle)) {
+            answers.add({"", emulated->forecast ? "predicted" : "", emulated->sentence});
         }
     }
     const std::string title =
@@ -83,7 +103,7 @@ std::string whatif_report(const whatif::MeasuredMachine& machine, const whatif::
                     format_problem(machine.plan),
                     changes == whatif::Changes() ? "unchanged" : "with " + describe(changes));
     return joined({lines_of({title}) + terminal_text(figures, "  "), curves ? curve_table(outlooks) : "",
-                   terminal_text(answers), lines_of(assumptions(machine, changes))},
+                   terminal_text(answers), lines_of(assumptions_of(machine, changes, outlooks))},
                   "\n");
 }
 
@@ -93,10 +113,11 @@ std::string ranking_report(const Plan& problem, const whatif::Ranking& ranking, 
         whatif::sizes_text(problem.sizes),
         std::ranges::any_of(ranking.contenders, &whatif::Contender::is_best_case) ? "≈, ≥ and ≤ mark"
                                                                                   : "≈ marks");
+    const std::string emulated = emulated_verdict(ranking, criterion);
     return joined({ranking.contenders.empty() ? "" : lines_of({title}),
                    terminal_text(ranking_table(ranking, criterion)),
-                   lines_of({verdict(ranking, criterion)}) + lines_of(ranking.assumptions) +
-                       lines_of(ranking.left_out)},
+                   lines_of({verdict(ranking, criterion)}) + (emulated.empty() ? "" : lines_of({emulated})) +
+                       lines_of(ranking.assumptions) + lines_of(ranking.left_out)},
                   "\n");
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/results/metrics/comparison.hpp"
-#include "engine/results/whatif/forecast.hpp"
+#include "engine/results/whatif/emulation.hpp"
 #include "engine/results/whatif/ranking.hpp"
 
 /// What `whatif`, `rank`, `card` and a comparison of probes print: a report for people, and a document under
@@ -11,7 +11,11 @@ namespace splitpoint::cli {
 struct Outlook {
     whatif::Forecast stored;
     whatif::Forecast changed;
+    std::optional<whatif::EmulatedForecast> emulated; ///< Of the changed machine.
 };
+
+std::vector<std::string> assumptions_of(const whatif::MeasuredMachine& machine,
+                                        const whatif::Changes& changes, const std::vector<Outlook>& outlooks);
 
 std::string whatif_report(const whatif::MeasuredMachine& machine, const whatif::Changes& changes,
                           const std::vector<Outlook>& outlooks, bool curves);

@@ -51,8 +51,9 @@ plots::Chart whatif_chart(const db::Store& store, RunId id, const ChartRequest& 
         machine, own_cards(store).read(), [&](const std::string& key) { return option_of(request, key); });
     const Shape shape =
         whatif::problem_like(machine.plan, {request.size.value_or(machine.sizes().back())}).sizes.front();
-    return describe_forecast(machine, changes, forecast(machine, {}, shape),
-                             forecast(machine, changes, shape));
+    const whatif::Forecast changed = forecast(machine, changes, shape);
+    return describe_forecast(machine, changes, forecast(machine, {}, shape), changed,
+                             emulated_forecast(machine, changes, changed));
 }
 
 plots::Chart rank_chart(const db::Store& store, const Run& run, const ChartRequest& request) {

@@ -8,6 +8,7 @@
 #include "app/window/hardware/ranking_view.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "engine/core/plan/command_line.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/parse.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
@@ -47,7 +48,7 @@ RankingPanel::RankingPanel()
     : workload_(views::named_combo("rank-workload", "Workload")),
       sizes_(new QLineEdit(usual_sizes_of(workload_kinds().front()))),
       precision_(views::named_combo("rank-precision", "Precision")),
-      memory_(views::named_combo("rank-memory", "Memory")),
+      memory_(views::named_combo("rank-memory", "Memory")), accuracy_(new QLineEdit),
       criterion_(views::named_combo("rank-by", "Rank by")), cards_(new QPushButton("Cards")),
       picker_(new CardPicker), view_(new RankingView) {
     auto* row = new QHBoxLayout;
@@ -64,6 +65,10 @@ RankingPanel::RankingPanel()
     connect(sizes_, &QLineEdit::textEdited, this, [this] {
         is_chosen_ = true;
         has_typed_sizes_ = !sizes_->text().trimmed().isEmpty();
+        settle_.start();
+    });
+    connect(accuracy_, &QLineEdit::textEdited, this, [this] {
+        is_chosen_ = true;
         settle_.start();
     });
     connect(workload_, &QComboBox::activated, this, [this](int index) {
@@ -102,6 +107,11 @@ QLayout* RankingPanel::make_controls() {
     memory_->setToolTip(
         "Where the matrices start: pinned and pageable are the host's memory, from which they are "
         "copied; resident is the card's own");
+    accuracy_->setObjectName("rank-accuracy");
+    accuracy_->setPlaceholderText("as native");
+    accuracy_->setMaximumWidth(12 * fontMetrics().averageCharWidth());
+    accuracy_->setToolTip(
+        "The error that emulation may make in an element, as a fraction of |A||B|, such as 1e-8");
     criterion_->setToolTip("Work for the money is the rate divided by your price");
     cards_->setObjectName("rank-cards");
     cards_->setToolTip("Show or hide the list of cards");
@@ -112,11 +122,12 @@ QLayout* RankingPanel::make_controls() {
     for (const auto& [text, field] : {std::pair<const char*, QWidget*>{"Workload", workload_},
                                       {"Sizes", sizes_},
                                       {"Precision", precision_},
+                                      {"Accuracy", accuracy_},
                                       {"Memory", memory_},
                                       {"Rank by", criterion_}}) {
         auto* label = new QLabel(text);
         label->setBuddy(field);
-        row->addSpacing(6);
+        row->addSpacing(3);
         row->addWidget(label);
         row->addWidget(field);
     }
@@ -134,6 +145,8 @@ void RankingPanel::refresh(const db::Store* store) {
         refill(*precision_, words_for(kind->precisions));
         precision_->setCurrentText(word_for(run.precision));
         memory_->setCurrentText(word_for(latest_.memory));
+        const double accuracy = accuracy_of(latest_);
+        accuracy_->setText(QString::fromStdString(accuracy > 0 ? spell_scalar(accuracy) : ""));
         const auto kept = std::min<std::ptrdiff_t>(std::ssize(run.sizes), whatif::most_sizes);
         sizes_->setText(QString::fromStdString(spell_sizes({run.sizes.end() - kept, run.sizes.end()})));
     }
@@ -156,6 +169,12 @@ void RankingPanel::rank() {
         Plan asked = workload == latest_.workload ? latest_ : Plan{.workload = workload};
         asked.precision = parse_name<Precision>(precision_->currentText().toStdString());
         asked.memory = parse_name<MemoryMode>(memory_->currentText().toStdString());
+        accuracy_->setEnabled(may_ask_for_emulation(asked));
+        asked.options.erase("accuracy");
+        if (const QString text = accuracy_->text().trimmed();
+            may_ask_for_emulation(asked) && !text.isEmpty()) {
+            plan_option("accuracy").set(asked, text.toStdString(), {});
+        }
         const std::vector<whatif::Card> own = own_cards(*store_).read();
         picker_->set_sheets(data_sheets(own), asked.precision);
         const std::vector<whatif::Card> chosen = picker_->chosen();

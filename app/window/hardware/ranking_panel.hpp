@@ -52,6 +52,7 @@ private:
     QLineEdit* sizes_;
     QComboBox* precision_;
     QComboBox* memory_;
+    QLineEdit* accuracy_;
     QComboBox* criterion_;
     QPushButton* cards_;
     CardPicker* picker_;

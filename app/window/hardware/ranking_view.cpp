@@ -19,6 +19,16 @@ namespace {
 
 using whatif::RankingColumn;
 
+std::string emulated_tip(const whatif::Contender& native) {
+    const std::string meaning = "The same product, emulated on int8 matrix units";
+    if (!native.emulated) {
+        return meaning + ". To measure that, add emulation to the methods of a run.";
+    }
+    return meaning + ": " + rate_text(*native.emulated) +
+           (native.emulated->basis == whatif::Basis::measured ? ", measured." : ", predicted.") +
+           (native.emulated->is_runnable ? "" : " Splitpoint cannot emulate on this maker's cards.");
+}
+
 /// The table for a window: shorter, with a tip for every figure, and a prompt where the user can enter one.
 tables::Table editable_ranking(const whatif::Ranking& ranking, whatif::Criterion criterion) {
     constexpr std::array bases{
@@ -35,6 +45,7 @@ tables::Table editable_ranking(const whatif::Ranking& ranking, whatif::Criterion
             bases.at(static_cast<std::size_t>(ranking.contenders[index].basis));
         cells[RankingColumn::time].tip =
             "To do every size once, alone, copies included unless the memory is resident.";
+        cells[RankingColumn::emulated].tip = emulated_tip(ranking.contenders[index]);
         cells[RankingColumn::rate].tip =
             "Operations a second over that time. A TFLOP/s is 1000 GFLOP/s, or 10¹² operations.";
         cells[RankingColumn::energy].tip =
@@ -55,16 +66,18 @@ tables::Table editable_ranking(const whatif::Ranking& ranking, whatif::Criterion
 } // namespace
 
 RankingView::RankingView()
-    : verdict_(views::heading_label({}, 1.25)), notes_(views::text_label({}, "muted")),
-      tabs_(views::flat_tabs({"Table", "Chart"})), table_(new views::TableView("rank-table", {})),
-      chart_(new plots::ChartWidget) {
+    : verdict_(views::heading_label({}, 1.25)), emulated_(views::heading_label({})),
+      notes_(views::text_label({}, "muted")), tabs_(views::flat_tabs({"Table", "Chart"})),
+      table_(new views::TableView("rank-table", {})), chart_(new plots::ChartWidget) {
     verdict_->setObjectName("rank-verdict");
+    emulated_->setObjectName("rank-emulated");
     notes_->setObjectName("rank-notes");
     tabs_->setObjectName("rank-tabs");
     chart_->setObjectName("rank-chart");
     chart_holder_ = scrolling(chart_);
     QVBoxLayout* column = card_column(*this);
     column->addWidget(verdict_);
+    column->addWidget(emulated_);
     column->addWidget(tabs_);
     column->addWidget(table_, 1);
     column->addWidget(chart_holder_, 1);
@@ -93,6 +106,8 @@ void RankingView::show_ranking(const Plan& problem, const whatif::Ranking& ranki
              "enter it. "
              "Runs that are untrusted or had a memory cap do not count.";
     verdict_->setText(QString::fromStdString(verdict(ranking, criterion)));
+    emulated_->setText(QString::fromStdString(emulated_verdict(ranking, criterion)));
+    emulated_->setVisible(!emulated_->text().isEmpty());
     views::set_tone(*verdict_, "");
     notes_->setText(notes.join(' '));
     chart_->reset_zoom();
@@ -105,12 +120,17 @@ void RankingView::show_ranking(const Plan& problem, const whatif::Ranking& ranki
                             std::ranges::all_of(ranking.contenders, [](const whatif::Contender& each) {
                                 return each.host.empty();
                             }));
+    table_->setColumnHidden(RankingColumn::emulated,
+                            std::ranges::all_of(ranking.contenders, [](const whatif::Contender& each) {
+                                return !each.emulated && each.no_emulation.empty();
+                            }));
     share_room();
 }
 
 void RankingView::show_problem(const QString& text) {
     verdict_->setText(text);
     views::set_tone(*verdict_, "bad");
+    emulated_->hide();
     notes_->clear();
     chart_->set_chart({.empty = " "});
     table_->set_table(ranking_table({}, whatif::Criterion::time));
@@ -126,7 +146,8 @@ void RankingView::share_room() {
     const int rows = table_->model()->rowCount();
     const int table_height = (rows + 2) * table_->verticalHeader()->defaultSectionSize();
     const int line = fontMetrics().lineSpacing();
-    const int chart_height = (7 + std::min(rows, most_ranked_in_chart) * 5 / 4) * line;
+    const int quarters = table_->isColumnHidden(RankingColumn::emulated) ? 5 : 7; // Of a line, for each row.
+    const int chart_height = (7 + std::min(rows, most_ranked_in_chart) * quarters / 4) * line;
     chart_->setMinimumHeight(chart_height);
     const bool both_fit = rows == 0 || table_height + chart_height + 8 * line <= height();
     tabs_->setVisible(!both_fit);

@@ -38,6 +38,7 @@ private:
     void share_room();
 
     QLabel* verdict_;
+    QLabel* emulated_;
     QLabel* notes_;
     QTabBar* tabs_;
     views::TableView* table_;

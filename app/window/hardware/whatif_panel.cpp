@@ -48,16 +48,18 @@ WhatIfPanel::WhatIfPanel()
       size_(views::named_combo("whatif-size", "Size")), card_(views::named_combo("whatif-card", "GPU")),
       search_(new QLineEdit), edit_sheet_(new QPushButton("Details…")), knobs_(new KnobForm),
       answer_(views::heading_label({}, 1.25)), reason_(views::text_label()),
-      assumptions_(views::text_label({}, "muted")), chart_(new plots::ChartWidget) {
+      emulated_(views::heading_label({})), assumptions_(views::text_label({}, "muted")),
+      chart_(new plots::ChartWidget) {
     answer_->setObjectName("whatif-answer");
     reason_->setObjectName("whatif-reason");
+    emulated_->setObjectName("whatif-emulated");
     chart_->setObjectName("whatif-chart");
     chart_->setMinimumHeight(least_chart_height);
     auto* result = new QWidget;
     QVBoxLayout* column = card_column(*result);
     QLabel* mark = views::heading_label("Predicted, not measured");
     views::set_tone(*mark, "warning");
-    for (QLabel* label : {mark, answer_, reason_}) {
+    for (QLabel* label : {mark, answer_, reason_, emulated_}) {
         column->addWidget(label);
     }
     column->addWidget(chart_, 1);
@@ -222,20 +224,28 @@ void WhatIfPanel::predict() {
             changes == whatif::Changes() ? *stored_ : forecast(*machine_, changes, shape);
         answer_->setText(QString::fromStdString(answer(changed, *stored_, changes)));
         reason_->setText(QString::fromStdString(reason(changed)));
+        const auto emulated = emulated_forecast(*machine_, changes, changed);
+        emulated_->setText(QString::fromStdString(emulated ? emulated->sentence : ""));
+        emulated_->setVisible(emulated.has_value());
+        views::set_tone(*emulated_, emulated && emulated->forecast ? "" : "muted");
         QStringList notes;
         for (const std::string& note : assumptions(*machine_, changes)) {
             notes << QString::fromStdString(note);
         }
+        if (emulated && emulated->forecast) {
+            notes << QString::fromStdString(emulated->assumption);
+        }
         assumptions_->setText(notes.join(' '));
-        chart_->set_chart(machine_->run > 0 ? describe_forecast(*machine_, changes, *stored_, changed)
-                                            : describe_card_alone(*machine_, changes, shape));
+        chart_->set_chart(machine_->run > 0
+                              ? describe_forecast(*machine_, changes, *stored_, changed, emulated)
+                              : describe_card_alone(*machine_, changes, shape));
     } catch (const std::exception& error) {
         show_obstacle(views::sentence(error.what()));
     }
 }
 
 void WhatIfPanel::show_obstacle(const QString& reason) {
-    for (QLabel* label : {answer_, reason_, assumptions_}) {
+    for (QLabel* label : {answer_, reason_, emulated_, assumptions_}) {
         label->clear();
     }
     chart_->set_chart({.empty = reason.toStdString()});

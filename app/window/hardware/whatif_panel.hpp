@@ -61,6 +61,7 @@ private:
     KnobForm* knobs_;
     QLabel* answer_;
     QLabel* reason_;
+    QLabel* emulated_;
     QLabel* assumptions_;
     plots::ChartWidget* chart_;
     QTimer settle_; ///< Makes one prediction of a burst of changes.

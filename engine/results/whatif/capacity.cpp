@@ -17,15 +17,17 @@ Capacity capacity_of(std::span<const ProbeResult> probes, const std::string& dev
         return result != nullptr ? result->value.value_or(0) : 0;
     };
     const std::string_view arithmetic = names::vector(precision);
-    return {.gflops = value(arithmetic),
-            .one_thread_gflops = value(names::one_thread(arithmetic)),
-            .matrix_gflops = value(names::matrix(real_precision(precision))),
-            .memory_bytes_per_s = 1e9 * value(names::read_bandwidth),
-            .one_thread_bytes_per_s = 1e9 * value(names::one_thread(names::read_bandwidth)),
-            .upload_bytes_per_s = 1e9 * value(names::upload_pinned),
-            .download_bytes_per_s = 1e9 * value(names::download_pinned),
-            .both_ways_bytes_per_s = 1e9 * value(names::both_pinned),
-            .is_unsteady = is_unsteady};
+    Capacity capacity{.gflops = value(arithmetic),
+                      .one_thread_gflops = value(names::one_thread(arithmetic)),
+                      .matrix_gflops = value(names::matrix(real_precision(precision))),
+                      .memory_bytes_per_s = 1e9 * value(names::read_bandwidth),
+                      .one_thread_bytes_per_s = 1e9 * value(names::one_thread(names::read_bandwidth)),
+                      .upload_bytes_per_s = 1e9 * value(names::upload_pinned),
+                      .download_bytes_per_s = 1e9 * value(names::download_pinned),
+                      .both_ways_bytes_per_s = 1e9 * value(names::both_pinned),
+                      .is_unsteady = is_unsteady};
+    capacity.int8_gops = value(names::matrix(Precision::i8)); // Last, as `is_unsteady` is of the precision.
+    return capacity;
 }
 
 bool is_same_device(const Run& one, const Run& other, const std::string& id) {

@@ -18,6 +18,7 @@ struct Capacity {
     double download_bytes_per_s = 0;
     double both_ways_bytes_per_s = 0; ///< The sum of the two directions.
     bool is_unsteady = false;         ///< In any figure of the whole device.
+    double int8_gops = 0;             ///< Of its matrix units.
 
     [[nodiscard]] double peak_gflops() const { return std::max(gflops, matrix_gflops); }
 };

@@ -21,11 +21,13 @@ struct Card {
     std::map<Precision, double> peak_gflops;
     std::int64_t memory_bytes = 0;
     double memory_bytes_per_s = 0;
-    std::string link;     ///< As parse_link reads it.
-    double int8_gops = 0; ///< The dense peak of its matrix units.
-    std::string maker;    ///< Only the catalogue has this and the next two.
-    std::string also;     ///< Words that people may add to its name.
-    std::string source;   ///< Where its figures come from, in several lines.
+    std::string link;              ///< As parse_link reads it.
+    double int8_gops = 0;          ///< The dense peak of its matrix units.
+    std::string maker;             ///< Only the catalogue has this and the next two.
+    std::string also;              ///< Words that people may add to its name.
+    std::string source;            ///< Where its figures come from, in several lines.
+    bool lacks_int8_units = false; ///< Likewise. Without it, an `int8_gops` of 0 is only unknown.
+    std::string driver_name; ///< Likewise: what its driver calls it, where that does not read as its name.
 
     [[nodiscard]] bool has_data_sheet() const { return !peak_gflops.empty(); }
     [[nodiscard]] bool is_built_in() const { return !source.empty(); }

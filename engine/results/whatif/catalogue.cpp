@@ -40,6 +40,8 @@ std::vector<Card> read_catalogue() {
         const Json& entry = json.at("cards").at(index);
         cards[index].maker = entry.at("maker").get<std::string>();
         cards[index].also = entry.value("also", "");
+        cards[index].lacks_int8_units = entry.value("no_int8_units", false);
+        cards[index].driver_name = entry.value("driver_name", "");
         cards[index].source = sources_of(entry, json.at("sources"));
     }
     return cards;

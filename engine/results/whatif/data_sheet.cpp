@@ -59,6 +59,15 @@ double peak_efficiency(const Card& card, Precision precision) {
     return listed_peak(card, listed) <= (listed == Precision::tf32 ? 1.25 : 2.5) * f32 ? 1 : 0.69;
 }
 
+void require_integer_units(const Card& card) {
+    if (card.int8_gops == 0) {
+        throw InputError(card.lacks_int8_units ? no_integer_units : "int8 peak unknown");
+    }
+    if (card.memory_bytes_per_s == 0) {
+        throw InputError("bandwidth unknown");
+    }
+}
+
 CardCost cost_of(const Card& card, const SizedWork& sized) {
     const double peak = listed_peak(card, sized.precision);
     if (peak == 0) {
@@ -70,20 +79,31 @@ CardCost cost_of(const Card& card, const SizedWork& sized) {
             fmt::format("the data sheet of {} needs a bandwidth for this workload", in_quotes(card.name)));
     }
     const double link = link_efficiency * parse_link(card.link, "the link");
-    return {.gflops = std::min(peak * peak_efficiency(card, sized.precision),
-                               bandwidth_efficiency * fed_gflops(card, sized)),
-            .upload_bytes_per_s = link,
-            .download_bytes_per_s = link,
-            .fixed_s = CardCost().fixed_s + pivot_s * static_cast<double>(sized.pivots),
-            .memory_bytes = card.memory_bytes};
+    CardCost cost{.gflops = std::min(peak * peak_efficiency(card, sized.precision),
+                                     bandwidth_efficiency * fed_gflops(card, sized)),
+                  .upload_bytes_per_s = link,
+                  .download_bytes_per_s = link,
+                  .fixed_s = CardCost().fixed_s + pivot_s * static_cast<double>(sized.pivots),
+                  .memory_bytes = card.memory_bytes};
+    if (sized.emulation) {
+        require_integer_units(card);
+        cost.gflops = integer_efficiency * card.int8_gops;
+        cost.ops_per_byte = cost.gflops * 1e9 / (bandwidth_efficiency * card.memory_bytes_per_s);
+    }
+    return cost;
 }
 
 Interval spread_of(const Card& card, const SizedWork& sized, const CardTime& time) {
     if (!sized.nears_peak) {
         return {1, std::numeric_limits<double>::infinity()};
     }
-    const double reached =
-        cost_of(card, sized).gflops / std::min(listed_peak(card, sized.precision), fed_gflops(card, sized));
+    const double peak = sized.emulation
+                            ? card.int8_gops
+                            : std::min(listed_peak(card, sized.precision), fed_gflops(card, sized));
+    return spread_of(cost_of(card, sized).gflops / peak, time);
+}
+
+Interval spread_of(double reached, const CardTime& time) {
     return {std::clamp(reached * time.computing_s / time.seconds, 1 / usual_rates.high, 1.0),
             1 / usual_rates.low};
 }

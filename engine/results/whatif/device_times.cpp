@@ -3,6 +3,7 @@
 #include "engine/core/plan/workloads/dense.hpp"
 #include "engine/ops/gemm/planner/planner.hpp"
 #include "engine/ops/gemm/planner/tuning.hpp"
+#include "engine/results/whatif/emulated_times.hpp"
 #include "engine/runtime/schedule/simulator.hpp"
 
 #include <algorithm>
@@ -30,17 +31,6 @@ std::vector<Region> regions_of(const Shape& shape, double card_fraction, int car
     std::vector<double> shares(cards + 1, card_fraction / cards);
     shares[0] = 1 - card_fraction;
     return gemm::divide_result(shape.m, shape.n, shares, 0);
-}
-
-CardTime simulated(const Gemm& product, const Region& region, const Recipe& recipe,
-                   const gemm::Costs& costs) {
-    const auto planner = gemm::plan(product, region, recipe);
-    std::map<Activity, double> busy_s;
-    for (const schedule::Task& task : planner->graph().tasks()) {
-        busy_s[task.activity] += seconds_alone(task, costs);
-    }
-    return {simulate(planner->graph(), costs), busy_s[Activity::compute],
-            std::max(busy_s[Activity::upload], busy_s[Activity::download]), recipe.form == Form::blocks};
 }
 
 CardTime out_of_core_time(const Gemm& product, const Region& region, const Recipe& recipe,
@@ -86,6 +76,9 @@ std::optional<CardTime> product_time(const SizedWork& sized, const CardCost& cos
                       .command_s = command_part * cost.fixed_s,
                       .fixed_s = (1 - command_part) * cost.fixed_s,
                       .waste = cost.waste};
+    if (sized.emulation) {
+        return emulated_time(sized, product, region, cost, costs);
+    }
     const schedule::MemoryLimits limits{cost.memory_bytes, cost.memory_bytes};
     // In floating point first, as the bytes of a huge product overflow.
     const bool fits = sized.bytes() * fraction / count < 2.0 * cost.memory_bytes &&
@@ -166,6 +159,18 @@ std::optional<CardTime> pipeline_time(const SizedWork& sized, const CardCost& co
 }
 
 } // namespace
+
+CardTime simulated(const Gemm& product, const Region& region, const Recipe& recipe,
+                   const gemm::Costs& costs) {
+    const auto planner = gemm::plan(product, region, recipe);
+    std::map<Activity, double> busy_s;
+    for (const schedule::Task& task : planner->graph().tasks()) {
+        busy_s[task.activity] += seconds_alone(task, costs);
+    }
+    return {simulate(planner->graph(), costs), busy_s[Activity::compute],
+            std::max(busy_s[Activity::upload], busy_s[Activity::download]),
+            planner->schedule().loads.at(0).out_of_core};
+}
 
 SizedWork::SizedWork(const Plan& plan, const Shape& size)
     : shape(size), resident(plan.memory == MemoryMode::resident), precision(plan.precision) {

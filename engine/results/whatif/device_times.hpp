@@ -34,8 +34,12 @@ struct SizedWork {
     bool transpose_a = false;
     bool transpose_b = false;
     bool reads_result = false;
-    std::int64_t pivots = 0; ///< That are searched for one after the other.
+    std::int64_t pivots = 0;         ///< That are searched for one after the other.
+    std::optional<double> emulation; ///< The accuracy at which a card emulates it; absent if that is native.
 };
+
+/// The int8 operations that emulate a product of random numbers.
+double integer_ops(const SizedWork& sized);
 
 inline constexpr double unknown_peak = std::numeric_limits<double>::infinity();
 
@@ -55,7 +59,8 @@ struct CpuCost {
 };
 
 struct CardCost {
-    double gflops = 0; ///< On resident data; of a product, what a very large one reaches.
+    /// On resident data; of a product, what a very large one reaches; of emulation, its int8 products.
+    double gflops = 0;
     double upload_bytes_per_s = 0;
     double download_bytes_per_s = 0;
     double duplex =
@@ -66,6 +71,7 @@ struct CardCost {
     bool wastes_tiles = true;
     double waste = 1; ///< As ops::gemm::effective_flops has it.
     double peak_gflops = unknown_peak;
+    double ops_per_byte = 500; ///< Of emulation: the int8 operations in the time that it converts one byte.
 
     bool operator==(const CardCost&) const = default;
 };

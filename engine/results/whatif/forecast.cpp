@@ -181,13 +181,29 @@ std::optional<CardTime> card_alone(const MeasuredMachine& machine, const Changes
     return time;
 }
 
+std::optional<Interval> spread_of(const MeasuredMachine& machine, const Changes& changes,
+                                  const SizedWork& sized, const CardTime& time) {
+    if (changes.card) {
+        return spread_of(*changes.card, sized, time);
+    }
+    const std::optional<CardCost> cost =
+        machine.is_rate_assumed ? cost_of(machine, changes, sized) : std::nullopt;
+    if (!cost) {
+        return std::nullopt;
+    }
+    // The link was measured, so it is no faster than predicted.
+    const Interval spread = spread_of(cost->gflops / cost->peak_gflops, time);
+    return Interval{std::clamp(time.transferring_s / time.seconds, spread.low, 1.0), spread.high};
+}
+
 std::optional<double> cpu_alone_s(const MeasuredMachine& machine, const SizedWork& sized) {
     const double seconds = cpu_pace(machine, {}, sized)(1);
     return seconds == no_fit ? std::nullopt : std::optional(seconds);
 }
 
 Forecast forecast(const MeasuredMachine& machine, const Changes& changes, const Shape& shape) {
-    const SizedWork sized(machine.plan, shape);
+    SizedWork sized(machine.plan, shape);
+    sized.emulation = machine.emulation;
     const int cores = changes.cores.value_or(std::max(machine.plan.threads, 1));
     const Pace cpu = cpu_pace(machine, changes, sized);
     const Pace card = card_pace(machine, effective(machine, changes), sized);
@@ -220,11 +236,10 @@ Forecast forecast(const MeasuredMachine& machine, const Changes& changes, const 
         return std::nullopt;
     };
     result.curve = curve_with(1);
-    if (changes.card) {
-        // Where the whole does not fit, computing is taken to limit the part that does.
-        const Interval spread = spread_of(*changes.card, sized, result.card_alone.value_or(CardTime{1, 1}));
-        result.fast = extreme(spread.low);
-        result.slow = extreme(spread.high);
+    // Where the whole does not fit, computing is taken to limit the part that does.
+    if (const auto spread = spread_of(machine, changes, sized, result.card_alone.value_or(CardTime{1, 1}))) {
+        result.fast = extreme(spread->low);
+        result.slow = extreme(spread->high);
     }
     result.best = best_of(result.curve);
     result.cpu_alone_s = seconds_at(result, 0);

@@ -24,7 +24,7 @@ struct Forecast {
     int cards = 1;
     std::optional<Shape> scaled_from; ///< The measured size that it rests on, if that is another.
     bool is_far = false;              ///< That size has over a hundred times more or less work.
-    std::optional<Extreme> fast;      ///< Only with a data sheet.
+    std::optional<Extreme> fast;      ///< Only with a data sheet, or with emulation that was never measured.
     std::optional<Extreme> slow;      ///< Absent too if the prediction is a best case.
 };
 
@@ -36,6 +36,11 @@ Forecast forecast(const MeasuredMachine& machine, const Changes& changes, const 
 std::optional<CardTime> card_alone(const MeasuredMachine& machine, const Changes& changes,
                                    const SizedWork& sized);
 std::optional<double> cpu_alone_s(const MeasuredMachine& machine, const SizedWork& sized);
+
+/// The factors from the card's time to the ends of its range. Absent if the card was measured doing such
+/// work.
+std::optional<Interval> spread_of(const MeasuredMachine& machine, const Changes& changes,
+                                  const SizedWork& sized, const CardTime& time);
 
 /// Absent where the curve has a gap or has ended.
 std::optional<double> seconds_at(const Forecast& forecast, double share);
@@ -49,6 +54,9 @@ std::string time_text(const Forecast& forecast, double share);
 
 /// "Give the GPU 97%: 6.10 ms, 1.3x faster than the stored machine." A data sheet gives ranges.
 std::string answer(const Forecast& changed, const Forecast& stored, const Changes& changes);
+
+/// "With emulation, give the GPU 99%: 54–98 ms, 9.5x to 31x faster than native."
+std::string emulated_answer(const Forecast& emulated, const Forecast& native, bool is_runnable);
 
 /// "Alone, the GPU is limited by its link, ..."; empty if there is nothing to add to the answer.
 std::string reason(const Forecast& forecast);

@@ -1,4 +1,5 @@
 #include "engine/core/text/format.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/results/analysis/wording.hpp"
 #include "engine/results/whatif/forecast.hpp"
 
@@ -67,6 +68,27 @@ std::string answer(const Forecast& changed, const Forecast& stored, const Change
                             against_stored(range.value_or(Interval{seconds, seconds}), stored.best->seconds));
     }
     return text + ".";
+}
+
+std::string emulated_answer(const Forecast& emulated, const Forecast& native, bool is_runnable) {
+    const char* opening =
+        is_runnable ? "With emulation" : "With emulation, which Splitpoint lacks for this card";
+    const Prediction best = emulated.best.value_or(Prediction());
+    if (best.share == 0) {
+        return fmt::format("{}, the CPU alone is still the fastest.", opening);
+    }
+    const std::optional<Interval> range = range_of_best(emulated);
+    std::string how = advice(emulated, best.share);
+    how[0] = lower_case(how.substr(0, 1))[0];
+    std::string text = fmt::format("{}, {}: {}", opening, how,
+                                   range ? range_text(*range, format_seconds) : format_seconds(best.seconds));
+    if (native.best) {
+        const Interval own = range.value_or(Interval{best.seconds, best.seconds});
+        const Interval other =
+            range_of_best(native).value_or(Interval{native.best->seconds, native.best->seconds});
+        text += fmt::format(", {} native", against_stored({own.low / other.high, own.high / other.low}, 1));
+    }
+    return text + (emulated.card_alone && emulated.card_alone->out_of_core ? ", out of core." : ".");
 }
 
 std::string reason(const Forecast& forecast) {

@@ -10,6 +10,7 @@
 #include "engine/results/analysis/bottleneck.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/sizes.hpp"
+#include "engine/results/whatif/emulation.hpp"
 #include "kernels/api/device_id.hpp"
 
 #include <fmt/core.h>
@@ -69,16 +70,18 @@ public:
         std::ranges::sort(anchor.card_seen, {}, &Sighting::fraction);
         std::ranges::sort(anchor.measured, {}, &Prediction::share);
         const Study* study = analysis::study_of(run_, shape);
-        const std::span<const DeviceCost> costs = study != nullptr && study->model && allows_native(run_.plan)
-                                                      ? study->model->devices
-                                                      : std::span<const DeviceCost>();
+        const std::span<const DeviceCost> costs =
+            study != nullptr && study->model ? study->model->devices : std::span<const DeviceCost>();
         anchor.cpu = cpu_cost(anchor, cpu_ < costs.size() ? costs[cpu_] : DeviceCost());
         if (anchor.cpu && machine_.crowding(anchor.cpu->threads) > 1 &&
             (anchor.cpu_seen.empty() || anchor.cpu_seen.back().fraction < 1)) {
             // What it did on crowded cores says little of the CPU alone, which the calibration timed.
             anchor.cpu_seen.push_back({1, anchor.sized.flops / anchor.cpu->gflops / 1e9});
         }
-        const DeviceCost rates = card_ < costs.size() ? costs[card_] : traced_cost(points);
+        DeviceCost rates = card_ < costs.size() ? costs[card_] : traced_cost(points);
+        if (!allows_native(run_.plan)) {
+            rates.gflops = fastest_gflops(anchor.sized, anchor.card_seen); // Nothing calibrated it natively.
+        }
         anchor.card = card_cost(anchor.sized, rates);
         anchor.card_peaks = card_peaks(anchor, rates);
         anchor.calibrated_gflops = anchor.card ? anchor.card->gflops : 0;
@@ -335,18 +338,24 @@ MeasuredMachine machine_of(const Run& run, const Run* probed, const std::string&
     };
     machine.cpu_capacity = capacity(cpu_id);
     machine.probed_threads = probed != nullptr ? probed->plan.threads : 0;
-    const AnchorMaker maker(run, machine, machine.card ? capacity(machine.card->id) : Capacity());
-    for (const auto& [shape, points] : analysis::points_by_size(run.points)) {
+    machine.card_capacity = machine.card ? capacity(machine.card->id) : Capacity();
+    const std::optional<Run> part =
+        allows_native(run.plan) ? std::nullopt : std::optional(native_part_of(run));
+    const Run& native = part ? *part : run;
+    const AnchorMaker maker(native, machine, machine.card_capacity);
+    for (const auto& [shape, points] : analysis::points_by_size(native.points)) {
         if (std::optional<Anchor> anchor = maker.make(shape, points)) {
             machine.anchors.push_back(std::move(*anchor));
         }
     }
     if (machine.anchors.empty()) {
-        throw InputError(fmt::format("run {} has no measured point to predict from", run.id));
+        throw InputError(
+            fmt::format("run {} has no {} point to predict from", run.id, part ? "native" : "measured"));
     }
     if (machine.nearest(machine.anchors.front().sized, true) == nullptr) {
         machine.card.reset();
     }
+    add_emulated_points(machine, run);
     return machine;
 }
 

@@ -26,6 +26,10 @@ struct Anchor {
     double calibrated_gflops = 0;
     Peaks card_peaks; ///< `card` is not yet held under them.
     Setting fastest;  ///< All the points that count have its method and block size.
+    /// As `card_seen`, `measured` and `card_power_w`, of the points in which the card emulated.
+    std::vector<Sighting> emulated_seen;
+    std::vector<Prediction> emulated_measured;
+    double emulated_power_w = 0;
 };
 
 /// A CPU and one accelerator, as a stored run saw them. It may lack either.
@@ -38,6 +42,12 @@ struct MeasuredMachine {
     int probed_threads = 0; ///< That the CPU's capacity was probed on.
     std::vector<std::string> doubts;
     std::vector<Anchor> anchors; ///< By rising work; never empty.
+    Capacity card_capacity;
+    std::string no_emulation; ///< Why the card's emulated points were skipped.
+    /// Only what `emulating` returns has these: its card's accuracy, and whether it was never seen to
+    /// emulate.
+    std::optional<double> emulation;
+    bool is_rate_assumed = false;
 
     [[nodiscard]] bool has_cpu() const;
     [[nodiscard]] bool has_gpu() const { return card && is_gpu(*card); }

@@ -1,5 +1,6 @@
 #include "engine/results/whatif/problem.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/parse.hpp"
 #include "engine/core/plan/validate.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
@@ -33,8 +34,12 @@ Plan problem_like(const Plan& plan, std::vector<Shape> sizes) {
             option.set(problem, option.get(plan), {});
         }
     }
+    if (accuracy_of(problem) != 0) {
+        problem.methods = {Method::emulated}; // Predictions are of both methods, so they need no list.
+    }
     validate(problem);
     problem = fitted(problem);
+    problem.methods.clear();
     for (const Shape& shape : problem.sizes) {
         if (kind_of(problem).demand(problem, shape).host_bytes > most_bytes) {
             throw InputError(fmt::format("the operands of size {} are over 64 TiB, the limit of a prediction",

@@ -5,6 +5,7 @@
 #include "engine/results/tables/table.hpp"
 #include "engine/results/whatif/cards.hpp"
 
+#include <memory>
 #include <span>
 
 namespace splitpoint::whatif {
@@ -50,10 +51,15 @@ struct Contender {
     bool energy_metered = false;    ///< At every size; otherwise it is a power times a time.
     std::optional<double> price;
     std::optional<double> gflops_per_price;
+    bool is_emulated = false;
+    bool is_runnable = true; ///< False for emulation on a card for which Splitpoint has none.
+    /// The same device when it emulates. Null if the problem cannot be emulated, or for the next reason.
+    std::shared_ptr<const Contender> emulated;
+    std::string no_emulation; ///< A few words. Empty also for a CPU that was not measured emulating.
 };
 
 struct Ranking {
-    std::vector<Contender> contenders;    ///< The best first; last those that lack the figure.
+    std::vector<Contender> contenders;    ///< The best natively first; last those that lack the figure.
     std::vector<std::string> left_out;    ///< A sentence for each device that could not be ranked.
     std::vector<std::string> assumptions; ///< A sentence for each reason to doubt the order.
 };
@@ -70,15 +76,26 @@ std::vector<std::string> assumptions(const Ranking& ranking, std::span<const Run
 /// "H100 is the fastest, 4.1x ahead of RTX 4090 (predicted)."; or what is missing to say so.
 std::string verdict(const Ranking& ranking, Criterion criterion);
 
+/// "With emulation allowed, RTX 5090 (emulated, predicted) is the fastest, ..." Each device takes the better
+/// of the methods that Splitpoint has for it. Empty if neither of the two leaders then emulates.
+std::string emulated_verdict(const Ranking& ranking, Criterion criterion);
+
+/// The best first; last those that lack the figure.
+void sort_by(std::vector<Contender>& contenders, Criterion criterion);
+
 /// The columns of ranking_table.
 struct RankingColumn {
-    static constexpr std::size_t device = 1, where = 2, basis = 3, time = 4, rate = 5, energy = 6, price = 7,
-                                 value = 8;
+    static constexpr std::size_t device = 1, where = 2, basis = 3, time = 4, emulated = 5, rate = 6,
+                                 energy = 7, price = 8, value = 9;
 };
 
 /// A row for each contender, in their order. What is predicted starts with ≈, ≥ or ≤, and what is unknown
 /// is empty.
 tables::Table ranking_table(const Ranking& ranking, Criterion criterion);
+
+/// Of the contender's time and rate, as the table has them: "≈54–98 ms", "≈11–20 TFLOP/s".
+std::string time_text(const Contender& contender);
+std::string rate_text(const Contender& contender);
 
 /// Where a figure of a data sheet may lie that is in proportion to its time, or to its rate.
 std::optional<Interval> range_like_time(const Contender& contender, double figure);

@@ -52,7 +52,47 @@ std::optional<Interval> lead_range(const Contender& leader, const Contender& riv
     return range.low < range.high ? std::optional(range) : std::nullopt;
 }
 
+tables::Cell toned(std::string text, bool predicted) {
+    return {.text = std::move(text), .tone = predicted ? std::optional(tables::Tone::warning) : std::nullopt};
+}
+
+tables::Cell marked(const Contender& each, Criterion of, const std::optional<double>& figure, auto range_like,
+                    const std::function<std::string(double)>& format) {
+    if (!figure || !is_predicted(each, of)) {
+        return toned(figure ? format(*figure) : "", false);
+    }
+    const std::optional<Interval> range = range_like(each, *figure);
+    return toned((each.is_best_case ? "" : "≈") + (range ? range_text(*range, format) : format(*figure)),
+                 true);
+}
+
+tables::Cell time_cell(const Contender& each) {
+    return marked(each, Criterion::time, each.seconds, range_like_time, format_seconds);
+}
+
+tables::Cell rate_cell(const Contender& each) {
+    return marked(each, Criterion::time, each.gflops, range_like_rate,
+                  [&](double gflops) { return format_rate(each.precision, gflops); });
+}
+
+tables::Cell emulated_cell(const Contender& each) {
+    if (!each.emulated) {
+        return {.text = each.no_emulation, .tone = tables::Tone::muted};
+    }
+    tables::Cell cell = time_cell(*each.emulated);
+    cell.text.insert(0, each.emulated->is_runnable ? "" : "in theory ");
+    return cell;
+}
+
 } // namespace
+
+std::string time_text(const Contender& contender) {
+    return time_cell(contender).text;
+}
+
+std::string rate_text(const Contender& contender) {
+    return rate_cell(contender).text;
+}
 
 std::string_view name_of(Basis basis) {
     return std::array{"measured", "scaled", "data-sheet"}.at(static_cast<std::size_t>(basis));
@@ -78,37 +118,24 @@ tables::Table ranking_table(const Ranking& ranking, Criterion criterion) {
                                     {"where"},
                                     {"basis"},
                                     numbers("time"),
+                                    numbers("emulated time"),
                                     numbers("rate"),
                                     numbers("energy"),
                                     numbers("price"),
                                     numbers("GFLOP/s per money")}};
     constexpr std::array bases{"measured", "predicted from other points", "predicted from a data sheet"};
     for (const Contender& each : ranking.contenders) {
-        const auto cell = [](std::string text, bool predicted) {
-            return tables::Cell{.text = std::move(text),
-                                .tone = predicted ? std::optional(tables::Tone::warning) : std::nullopt};
-        };
-        const auto marked = [&](Criterion of, const std::optional<double>& figure, auto range_like,
-                                const std::function<std::string(double)>& format) {
-            if (!figure || !is_predicted(each, of)) {
-                return cell(figure ? format(*figure) : "", false);
-            }
-            const std::optional<Interval> range = range_like(each, *figure);
-            return cell((each.is_best_case ? "" : "≈") +
-                            (range ? range_text(*range, format) : format(*figure)),
-                        true);
-        };
-        const auto rate_text = [&](double gflops) { return format_rate(each.precision, gflops); };
         table.rows.push_back(
             {{{figure_of(each, criterion) ? std::to_string(table.rows.size() + 1) : "-"},
               {printable(each.name)},
               {each.host.empty() ? "" : printable(each.device + " on " + each.host)},
-              cell(bases.at(static_cast<std::size_t>(each.basis)), each.basis != Basis::measured),
-              marked(Criterion::time, each.seconds, range_like_time, format_seconds),
-              marked(Criterion::time, each.gflops, range_like_rate, rate_text),
-              marked(Criterion::energy, each.energy_j, range_like_time, energy_text),
+              toned(bases.at(static_cast<std::size_t>(each.basis)), each.basis != Basis::measured),
+              time_cell(each),
+              emulated_cell(each),
+              rate_cell(each),
+              marked(each, Criterion::energy, each.energy_j, range_like_time, energy_text),
               {each.price ? fmt::format("{:.12g}", *each.price) : ""},
-              marked(Criterion::value, each.gflops_per_price, range_like_rate, three_digits)}});
+              marked(each, Criterion::value, each.gflops_per_price, range_like_rate, three_digits)}});
     }
     return table;
 }
@@ -125,7 +152,8 @@ std::vector<std::string> assumptions(const Ranking& ranking, std::span<const Run
     std::vector<std::string> disturbed;
     for (const Run& run : runs) {
         const auto rests_on_it = [&](const Contender& each) {
-            return std::ranges::count(each.sizes, run.id, &SizeTime::run) > 0;
+            return std::ranges::count(each.sizes, run.id, &SizeTime::run) > 0 ||
+                   (each.emulated && std::ranges::count(each.emulated->sizes, run.id, &SizeTime::run) > 0);
         };
         if (const auto doubts = doubts_of(run); !doubts.empty() && any(rests_on_it)) {
             disturbed.push_back(fmt::format("run {} ({})", run.id, analysis::listed(doubts)));
@@ -157,7 +185,9 @@ std::string verdict(const Ranking& ranking, Criterion criterion) {
                    : "No energy was metered. Enter each device's power to rank by it.";
     }
     const auto title = [&](const Contender& contender) {
-        return title_of(contender, ranking) + (is_predicted(contender, criterion) ? " (predicted)" : "");
+        const std::string marks = joined(
+            {contender.is_emulated ? "emulated" : "", is_predicted(contender, criterion) ? "predicted" : ""});
+        return title_of(contender, ranking) + (marks.empty() ? "" : " (" + marks + ")");
     };
     // A host's equal cards are no rivals to each other, unless there is nothing else.
     const auto other = std::ranges::find_if(all, [&](const Contender& each) {
@@ -194,6 +224,23 @@ std::string verdict(const Ranking& ranking, Criterion criterion) {
                        range ? analysis::factor_text(range->low) + " to " + analysis::factor_text(range->high)
                              : analysis::factor_text(lead),
                        title(rival));
+}
+
+std::string emulated_verdict(const Ranking& ranking, Criterion criterion) {
+    Ranking freely;
+    for (const Contender& each : ranking.contenders) {
+        std::vector<Contender> methods{each};
+        if (each.emulated && each.emulated->is_runnable) {
+            methods.push_back(*each.emulated);
+        }
+        sort_by(methods, criterion);
+        freely.contenders.push_back(methods.front());
+    }
+    sort_by(freely.contenders, criterion);
+    const std::span<const Contender> all = freely.contenders;
+    const bool matters = all.size() > 1 && figure_of(all[1], criterion) &&
+                         std::ranges::any_of(all.first(2), &Contender::is_emulated);
+    return matters ? "With emulation allowed, " + verdict(freely, criterion) : "";
 }
 
 } // namespace splitpoint::whatif

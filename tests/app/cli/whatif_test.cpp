@@ -87,12 +87,28 @@ private slots:
         QVERIFY(terminal_.type("rank").out.contains("needs a bandwidth"));
     }
 
+    void emulation_is_predicted_beside_native_arithmetic() {
+        const Terminal fresh;
+        EXPECT_EXIT(0, ranked, fresh.type("rank --cards V100,4090 --accuracy 1e-8 --json"));
+        const QJsonArray devices = ranked.json()["devices"].toArray();
+        QCOMPARE(devices[0]["no_emulation"].toString(), "no int8 matrix units");
+        QVERIFY(10 * devices[1]["emulated"]["seconds"].toDouble(1e9) < devices[1]["seconds"].toDouble());
+
+        // A run that only emulated can still be the start.
+        EXPECT_EXIT(0, run, fresh.type("run --sizes 48 --devices cpu --methods emulated --samples 3"));
+        EXPECT_EXIT(0, changed, fresh.type("whatif --card 4090 --sizes 4096 --json"));
+        const QJsonValue size = changed.json()["sizes"][0];
+        QVERIFY(size["emulated"]["changed"]["gpu_alone_s"].toDouble(1e9) <
+                size["changed"]["gpu_alone_s"].toDouble());
+    }
+
     void bad_input_gets_one_line_data() {
         QTest::addColumn<QString>("cause");
         QTest::newRow("whatif 1 --link 2x") << "no GPU";
         QTest::newRow("whatif 1 --cores 0") << "core count";
         QTest::newRow("whatif 1 --card Small") << "no data sheet";
         QTest::newRow("whatif 1 --sizes 1:9000") << "at most 200";
+        QTest::newRow("rank --sizes 64 --precision f32 --accuracy 1e-3") << "f64 or c128";
         QTest::newRow("rank --by colour") << "time, energy, value";
         QTest::newRow("card New --f32 10") << "memory and its link";
         QTest::newRow("card Big --price 1,600") << "no comma";

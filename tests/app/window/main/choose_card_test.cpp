@@ -53,7 +53,7 @@ class ChooseCardTest : public QObject {
             desk_->type("card-price", price);
             emit dialog->findChild<QDialogButtonBox*>()->accepted();
         });
-        emit table().clicked(table().model()->index(row, 7));
+        emit table().clicked(table().model()->index(row, 8));
         return sources;
     }
 
@@ -84,12 +84,25 @@ private slots:
         desk_->close();
         QVERIFY(std::filesystem::remove(desk_->database()));
         open();
-        QCOMPARE(cell(0, 1) + " " + cell(0, 7) + " " + cell(1, 7), "Tesla V100 9000 100");
+        QCOMPARE(cell(0, 1) + " " + cell(0, 8) + " " + cell(1, 8), "Tesla V100 9000 100");
         desk_->press("cards-none");
         desk_->type("card-search", "instinct");
         desk_->press("cards-all");
         QCOMPARE(cell(0, 1), "Instinct MI300X");
         QVERIFY(desk_->text("rank-notes").contains("makers' libraries"));
+    }
+
+    void native_and_emulated_f64_stand_side_by_side() {
+        open();
+        enter("card-search", "rtx4090");
+        enter("card-search", "V100");
+        QCOMPARE(cell(0, 5), "no int8 matrix units");
+        QVERIFY(desk_->text("rank-emulated").contains("RTX 4090 (emulated, predicted) is the fastest"));
+        const QString as_native = cell(1, 5);
+        desk_->type("rank-accuracy", "1e-4");
+        QTRY_VERIFY(cell(1, 5).startsWith("≈") && cell(1, 5) != as_native);
+        pick("rank-precision", "f32");
+        QVERIFY(table().isColumnHidden(5) && table().model()->rowCount() == 2);
     }
 
     void typed_sizes_outlast_a_change_of_workload() {
@@ -107,7 +120,9 @@ private slots:
         enter("whatif-search", "a30");
         const QString in_f64 = desk_->text("whatif-answer");
         QVERIFY2(in_f64.startsWith("Use the GPU alone: ") && in_f64.contains("–"), qPrintable(in_f64));
-        QCOMPARE(desk_->widget<plots::ChartWidget>("whatif-chart").chart().series.size(), 3U);
+        QVERIFY(desk_->text("whatif-emulated").startsWith("With emulation, use the GPU alone: "));
+        // Each method has a curve and the two ends of its range.
+        QCOMPARE(desk_->widget<plots::ChartWidget>("whatif-chart").chart().series.size(), 6U);
         pick("whatif-precision", "f16");
         QVERIFY(desk_->text("whatif-answer").startsWith("Use the GPU alone: ") &&
                 desk_->text("whatif-answer") != in_f64);
