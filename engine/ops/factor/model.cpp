@@ -169,8 +169,8 @@ private:
         const auto line = [&](auto kind) { return costs_[{device, static_cast<int>(kind)}]; };
         // The routine that does most of the work.
         using kernels::Routine;
-        const CostLine product = std::ranges::max(
-            {line(Routine::multiply), line(Routine::symmetric), line(Routine::solve)}, {}, &CostLine::amount);
+        const std::array lines{line(Routine::multiply), line(Routine::symmetric), line(Routine::solve)};
+        const CostLine& product = *std::ranges::max_element(lines, {}, &CostLine::amount);
         return {product.rate() / 1e9, line(upload_kind).rate(), line(download_kind).rate(),
                 product.fixed_s()};
     }
