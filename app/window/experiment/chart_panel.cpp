@@ -44,8 +44,9 @@ View planned_view(const Plan& plan) {
     if (plan.blocks.size() > 1 && (plan.devices.size() == 1 || plan.shares.size() == 1)) {
         return View::blocks;
     }
-    return plan.sizes.size() > 1 &&
-                   (plan.devices.size() == 1 || plan.shares.size() == 1 || plan.sizes.size() > 8)
+    const WorkloadKind* kind = find_kind(plan.workload);
+    return plan.sizes.size() > 1 && ((kind != nullptr && kind->indivisible) || plan.devices.size() == 1 ||
+                                     plan.shares.size() == 1 || plan.sizes.size() > 8)
                ? View::sizes
                : View::shares;
 }

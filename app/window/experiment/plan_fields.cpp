@@ -46,7 +46,10 @@ void add_common_fields(FieldForm& form, PlanLists& lists) {
         {"shares", "Shares",
          "Such as 0,90%,15/16,1. For three devices or more, one fraction for each: 0.1:0.6:0.3. Find chooses "
          "its own.",
-         with_strategy(Strategy::static_split)},
+         [](const Plan& plan) {
+             return with_strategy(Strategy::static_split)(plan) &&
+                    (!kind_of(plan).indivisible || !plan.shares.empty());
+         }},
         "even steps");
     add_field(form, {"steps", "Steps", "16 steps measure the shares 0/16 to 16/16.", [](const Plan& plan) {
                          return plan.shares.empty() && with_strategy(Strategy::static_split)(plan) &&

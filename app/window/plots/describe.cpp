@@ -3,6 +3,7 @@
 #include "app/window/plots/parts.hpp"
 #include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
+#include "engine/core/plan/workloads/kind.hpp"
 #include "engine/results/analysis/device_order.hpp"
 
 #include <algorithm>
@@ -23,6 +24,12 @@ bool shares_vary(const Run* run) {
 /// Such as an imported table of times by size, which the Shares view has no place for.
 bool lacks_shares(const Run* run) {
     return !run->points.empty() && std::ranges::none_of(run->points, has_share);
+}
+
+/// Work that cannot be split has no curve of shares.
+bool compares_devices_by_size(const Run* run) {
+    const WorkloadKind* kind = find_kind(run->plan.workload);
+    return kind != nullptr && kind->indivisible && run->plan.sizes.size() > 1;
 }
 
 /// The run whose devices give the shares of an overlay their meaning: the first that has several.
@@ -86,7 +93,7 @@ Chart describe_view(const RunList& runs, const ChartOptions& options, View view)
 } // namespace
 
 View default_view(const RunList& runs) {
-    if (std::ranges::any_of(runs, lacks_shares)) {
+    if (std::ranges::any_of(runs, lacks_shares) || std::ranges::any_of(runs, compares_devices_by_size)) {
         return View::sizes;
     }
     if (std::ranges::any_of(runs, shares_vary)) {

@@ -2,8 +2,11 @@
 
 namespace splitpoint::kinds {
 
-const Option<std::int64_t> rhs{
-    16, {.key = "rhs", .label = "Right-hand sides", .help = "The columns of B in solve", .is_late = true}};
+const Option<std::int64_t> rhs{16,
+                               {.key = "rhs",
+                                .label = "Columns of B",
+                                .help = "In solve, the number of right-hand sides",
+                                .is_late = true}};
 const Option<bool> positive_definite{
     false,
     {.key = "positive_definite",
@@ -14,7 +17,7 @@ const Option<bool> positive_definite{
 const Option<bool> on_right{false,
                             {.key = "on_right",
                              .role = WorkloadOption::Role::operation,
-                             .label = "Triangle on the right",
+                             .label = "From the right",
                              .help = "In trsm, solve X L = B",
                              .is_late = true}};
 const Option<bool> values_only{false,

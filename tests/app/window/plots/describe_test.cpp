@@ -243,6 +243,14 @@ private slots:
         QVERIFY(!describe({&run}, {.view = View::shares}).empty.empty());
     }
 
+    void work_that_cannot_be_split_is_drawn_against_size() {
+        Run run = sample_run();
+        run.plan.sizes = {{512}, {1024}};
+        QCOMPARE(default_view({&run}), View::shares);
+        run.plan.workload = "eigh";
+        QCOMPARE(default_view({&run}), View::sizes);
+    }
+
     void chunks_stand_beside_the_best_static_split() {
         Run run = sample_run();
         for (const int chunks : {64, 16}) {
