@@ -37,6 +37,7 @@ class CarelessEmulation final : public kernels::ProcessorEmulation {
 public:
     explicit CarelessEmulation(std::shared_ptr<ProcessorEmulation> kit) : kit_(std::move(kit)) {}
 
+    kernels::IntegerUnits units() const override { return kit_->units(); }
     void set_threads(int threads) override { kit_->set_threads(threads); }
 
     int run(const kernels::EmulatedCall& call, const kernels::HostOperands& operands,
