@@ -109,7 +109,9 @@ HostArray random_matrix(const Contents& contents, const Plan& plan, execute::Mac
 Matrix::Matrix(const Contents& contents, const Plan& plan, execute::Machine& machine)
     : rows_(contents.rows), columns_(contents.columns), precision_(plan.precision), pool_(machine.helpers()),
       original_(machine, rows_ * columns_ * element_bytes(precision_), false),
-      result_(machine, plan, rows_ * columns_) {
+      // OpenBLAS 0.3.21's complex gemv reads one element past a vector, and LAPACK gives it rows of the
+      // matrix.
+      result_(machine, plan, rows_ * (columns_ + 1)) {
     kernels::with_number_type(precision_, [&]<class T>(T) {
         T* const matrix = reinterpret_cast<T*>(original_.data());
         if (plan.a_file.empty() || contents.is_b) {

@@ -14,7 +14,7 @@ struct Call {
 };
 
 /// On the device that has all of the work. An accelerator leaves the host's matrix as it was, unless that is
-/// to get eigenvectors. Throws Unsuitable.
+/// to get eigenvectors. The CPU may read, and ignore, one column past the matrix. Throws Unsuitable.
 schedule::Schedule plan_spectrum(const Call& call, bool resident, const std::vector<DeviceBudget>& devices);
 
 } // namespace splitpoint::ops::spectrum

@@ -4,6 +4,7 @@
 #include "engine/core/plan/workloads/dense.hpp"
 #include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/ops/factor/matrix.hpp"
 #include "engine/ops/spectrum/problem.hpp"
 #include "engine/ops/syrk/problem.hpp"
 #include "engine/ops/trsm/problem.hpp"
@@ -92,6 +93,12 @@ private slots:
                 QCOMPARE(faults_of_routine(plan, rig, 3), "");
             }
         }
+    }
+
+    void a_matrix_has_the_spare_column_that_openblas_reads() {
+        const Rig rig({"cpu"});
+        const ops::factor::Matrix matrix({20, 15}, {.precision = Precision::c128}, *rig.machine);
+        QCOMPARE(matrix.store().bytes(), 20 * 16 * element_bytes(Precision::c128));
     }
 
     void real_devices_are_right_in_every_type_data() { add_accelerator_rows(); }
