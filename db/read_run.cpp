@@ -1,5 +1,6 @@
 #include "db/packing.hpp"
 #include "db/rows.hpp"
+#include "db/schema.hpp"
 #include "engine/core/protocol/json_text.hpp"
 #include "engine/core/types/input_error.hpp"
 
@@ -69,6 +70,13 @@ Run run(Connection& connection, RunId id, Timelines timelines) {
     auto probe = connection.query("SELECT json FROM probes WHERE run = ? ORDER BY rowid", id);
     while (probe.executeStep()) {
         run.probes.push_back(stored_json<ProbeResult>(connection, id, probe.getColumn(0)));
+    }
+    if (head.workload == profile_workload &&
+        connection.sqlite().execAndGet("PRAGMA user_version").getUInt() >= schema_of_profiles) {
+        if (auto profile = connection.query("SELECT json FROM profiles WHERE run = ?", id);
+            profile.executeStep()) {
+            run.profile = stored_json<Profile>(connection, id, profile.getColumn(0));
+        }
     }
     return run;
 }

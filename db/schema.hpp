@@ -17,6 +17,7 @@ std::vector<std::string_view> migrations();
 /// it, and earlier releases can open it for as long as possible.
 inline constexpr std::size_t schema_of_runs = 1;
 inline constexpr std::size_t schema_of_queue = 2;
+inline constexpr std::size_t schema_of_profiles = 3;
 
 /// Applies, in one transaction, those of the first `needed` steps that the file lacks. Throws InputError,
 /// having written nothing, if it is another program's, newer than all the steps, or damaged.

@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -114,6 +115,9 @@ Insertion Store::insert(const Run& run) {
 }
 
 std::vector<Insertion> Store::insert_all(std::span<const Run> runs) {
+    if (std::ranges::any_of(runs, [](const Run& run) { return run.profile.has_value(); })) {
+        prepare_schema(*connection_, migrations(), schema_of_profiles);
+    }
     std::vector<Insertion> insertions;
     connection_->write([&] {
         const GridNumbers grids(*connection_, runs);

@@ -99,6 +99,9 @@ RunId add_run(Connection& connection, const Run& run) {
         connection.execute("UPDATE run_details SET via = ?, folder = ? WHERE run = ?", run.remote->via,
                            run.remote->folder, id);
     }
+    if (run.profile) {
+        connection.execute("INSERT INTO profiles (run, json) VALUES (?, ?)", id, to_json_text(*run.profile));
+    }
     set_annotation(connection, id, run.annotation);
     return id;
 }

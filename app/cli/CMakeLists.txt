@@ -5,4 +5,4 @@ add_executable(splitpoint-cli ${sources})
 target_link_libraries(splitpoint-cli PRIVATE
     splitpoint::analysis splitpoint::metrics splitpoint::formats splitpoint::import splitpoint::plan splitpoint::presets
     splitpoint::exec splitpoint::kernels splitpoint::protocol splitpoint::queue splitpoint::session splitpoint::whatif
-    splitpoint::overview splitpoint::selection splitpoint::system splitpoint::tables CLI11::CLI11 fmt::fmt)
+    splitpoint::overview splitpoint::profile splitpoint::selection splitpoint::system splitpoint::tables CLI11::CLI11 fmt::fmt)

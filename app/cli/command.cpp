@@ -1,6 +1,7 @@
 #include "app/cli/command.hpp"
 
 #include "app/cli/overview_command.hpp"
+#include "app/cli/program_commands.hpp"
 #include "app/services/session/run_named.hpp"
 #include "db/location.hpp"
 #include "engine/core/plan/parse.hpp"
@@ -71,9 +72,10 @@ Parameter run_parameter(Parameter::Count count) {
 
 std::vector<Command> all_commands() {
     std::vector<Command> commands;
-    for (const auto group : {measuring_commands, queue_commands, remote_commands, probe_commands,
-                             reading_commands, overview_commands, whatif_commands, export_commands,
-                             import_commands, exec_commands, upkeep_commands, example_commands}) {
+    for (const auto group :
+         {measuring_commands, queue_commands, remote_commands, probe_commands, reading_commands,
+          overview_commands, whatif_commands, export_commands, import_commands, program_commands,
+          exec_commands, upkeep_commands, example_commands}) {
         std::ranges::move(group(), std::back_inserter(commands));
     }
     return commands;

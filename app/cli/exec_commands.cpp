@@ -2,9 +2,11 @@
 #include "app/cli/manual.hpp"
 #include "app/cli/plan_from.hpp"
 #include "app/cli/watch.hpp"
+#include "app/services/exec/calibration_watch.hpp"
 #include "app/services/exec/derive.hpp"
 #include "app/services/exec/shared_board.hpp"
 #include "app/services/exec/summary.hpp"
+#include "app/services/exec/tallied.hpp"
 #include "app/services/session/remote.hpp"
 #include "app/services/session/session.hpp"
 #include "engine/core/files/atomic_file.hpp"
@@ -15,11 +17,11 @@
 #include "engine/core/text/text.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/core/types/limits.hpp"
+#include "engine/results/profile/tables.hpp"
+#include "engine/results/profile/words.hpp"
 #include "engine/results/tables/print.hpp"
 
 #include <fmt/core.h>
-
-#include <cstring>
 
 namespace splitpoint::cli {
 namespace {
@@ -106,6 +108,21 @@ void instruct(offload::Board& board, Call& call) {
     }
 }
 
+void tell_summary(const exec::Summary& summary, const exec::Ending& ending,
+                  const std::optional<Profile>& before) {
+    if (ending.signal != 0) {
+        tell("splitpoint: " + exec::ending_text(ending));
+    }
+    for (const std::string& line : exec::summary_lines(summary)) {
+        tell("splitpoint: " + line);
+    }
+    if (before) {
+        const std::array accounts{profiles::Account{"profiled", *before}, summary.account};
+        std::fputs(("\n" + terminal_text(profiles::routines_table(accounts)) + "\n").c_str(), stderr);
+        tell(profiles::before_and_after(*before, summary.account));
+    }
+}
+
 Answer exec_command(Call& call) {
     call.forbid_together("--policy", "--force");
     call.forbid_together("--policy", "--devices");
@@ -119,27 +136,33 @@ Answer exec_command(Call& call) {
         call.protect_database(call.text("--write-sizes"));
         sizes.emplace(call.text("--write-sizes"));
     }
+    std::optional<Profile> before;
+    if (call.has("--against")) {
+        const Run profiled = call.store().load(call.run_id(call.text("--against")), db::Timelines::skip);
+        before = exec::profile_in(profiled);
+    }
     const exec::SharedBoard board(std::filesystem::read_symlink("/proc/self/exe").parent_path());
     instruct(*board, call);
 
-    const exec::Ending ending =
-        exec::run_program(call.all("PROGRAM"), board.environment(),
-                          call.json() ? exec::Output::to_standard_error : exec::Output::inherited);
-    const exec::Summary summary = exec::summary_of(*board);
+    const exec::Ending ending = [&] {
+        const exec::CalibrationWatch watch(*board, [&](const std::string& news) {
+            if (!call.has("--quiet")) {
+                tell("splitpoint: " + news);
+            }
+        });
+        return exec::run_program(call.all("PROGRAM"), board.environment(),
+                                 call.json() ? exec::Output::to_standard_error : exec::Output::inherited);
+    }();
+    const exec::Summary summary = exec::summary_of(*board, ending);
     if (!call.has("--quiet")) {
-        if (ending.signal != 0) {
-            tell(fmt::format("splitpoint: the program was ended by signal {} ({})", ending.signal,
-                             strsignal(ending.signal)));
-        }
-        for (const std::string& line : exec::summary_lines(summary)) {
-            tell("splitpoint: " + line);
-        }
+        tell_summary(summary, ending, before);
     }
     if (sizes) {
         sizes->write(exec::size_list(summary));
         sizes->commit();
     }
-    return {call.json() ? exec::summary_document(summary, ending) : "", static_cast<Exit>(ending.status)};
+    return {call.json() ? exec::summary_document(summary, before ? &*before : nullptr) : "",
+            static_cast<Exit>(ending.status)};
 }
 
 std::string policy_report(const exec::Policy& policy) {
@@ -187,15 +210,16 @@ Answer verbatim(const Call& call, std::string text) {
 std::vector<Command> exec_commands() {
     return {
         {"exec",
-         "Run a program with its large sgemm and dgemm calls divided as stored runs advise",
+         "Run a program with its large matrix products divided as stored runs advise",
          {{"PROGRAM", "", "The program and its arguments, after --", Parameter::Count::rest},
           {"--policy", "FILE", "From `policy -o FILE`; else it is made from the trusted stored runs"},
           {"--devices", "LIST", "Go by runs on these devices, such as cpu,cuda:1; with --force, use them"},
           methods_parameter,
           accuracy_parameter,
+          {"--against", "RUN", "Show the program's times beside those of this profile"},
           {"--device-memory", "BYTES", "The most to take of each accelerator's memory, such as 4GiB"},
           {"--write-sizes", "FILE", "List the sizes of the program's products, for --sizes @FILE"},
-          {"--force", "", "Send every call through the engine, however small, to test a program"},
+          {"--force", "", "Send every product through the engine, however small, to test a program"},
           {"--share", "SHARE", "With --force: the second device's share; 1 unless given"}},
          {"exec -- python script.py", "exec --write-sizes shapes.txt -- ./solver input.dat",
           "exec --policy policy.json -- python script.py"},

@@ -101,6 +101,12 @@ Answer find_command(Call& call) {
 
 Answer rerun_command(Call& call) {
     const Run run = call.store().load(call.run_id(call.text("RUN")), db::Timelines::skip);
+    if (run.profile) {
+        throw InputError(
+            fmt::format("run {0} holds a profile, whose command is never run unseen; `show {0}` has it, "
+                        "to give to `profile --`",
+                        run.id));
+    }
     if (!run.hardware) {
         throw InputError(
             fmt::format("run {} came from a table, which does not say how to measure it", run.id));

@@ -1,6 +1,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/documents.hpp"
 #include "app/cli/overview_command.hpp"
+#include "app/cli/program_commands.hpp"
 #include "app/cli/reports.hpp"
 #include "app/cli/whatif_reports.hpp"
 #include "engine/core/plan/parse.hpp"
@@ -120,6 +121,10 @@ Answer compare_command(Call& call) {
             ids, [&](RunId id) { return call.store().summary(id).workload == db::probe_workload; })) {
         return compare_probes(call, ids);
     }
+    if (std::ranges::any_of(
+            ids, [&](RunId id) { return call.store().summary(id).workload == profile_workload; })) {
+        return compare_profiles(call, ids);
+    }
     const Run baseline = call.store().load(ids.front(), db::Timelines::skip);
     const bool gate = call.has("--fail-on-slowdown");
     std::vector<ComparedRun> others;
@@ -175,7 +180,7 @@ std::vector<Command> reading_commands() {
           {"--status", "STATUS", "running, done, stopped, interrupted or failed"},
           {"--size", "SIZE", "With a measured point of this size"},
           {"--precision", "NAME", "In this precision"},
-          {"--workload", "NAME", "Of this workload; probe for runs of probes"},
+          {"--workload", "NAME", "Of this workload; probe for runs of probes, program for profiles"},
           {"--host", "NAME", "Measured on this machine"},
           {"--trusted", "", "Leave out untrusted runs"},
           {"--untrusted", "", "Only untrusted runs"},
@@ -187,7 +192,8 @@ std::vector<Command> reading_commands() {
          "Show a run: its verdicts, points, warnings and hardware",
          {run_parameter(),
           {"--point", "ID", "One point: what each device did, bytes moved, the bottleneck"},
-          {"--details", "", "The same for every point; of probes, what each figure means"}},
+          {"--details", "",
+           "The same for every point; of probes, what each figure means; of a profile, every shape"}},
          {"show last", "show 12 --point 15"},
          show_command},
         {"compare",

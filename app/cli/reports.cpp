@@ -104,6 +104,9 @@ std::string run_title(RunId id, const std::string& name) {
 }
 
 std::string contents_text(const Run& run) {
+    if (run.profile) {
+        return "a profile";
+    }
     return run.plan.goal == Goal::probe ? counted(run.probes.size(), "probe")
                                         : counted(run.points.size(), "point");
 }
@@ -183,7 +186,9 @@ std::string list_report(const std::vector<db::RunSummary>& runs) {
         std::string started = run.started.substr(0, 16);
         std::ranges::replace(started, 'T', ' ');
         table.add({std::to_string(run.id), started, std::string(name_of(run.status)), run.workload,
-                   run.workload == db::probe_workload ? "" : std::string(name_of(run.precision)),
+                   run.workload == db::probe_workload || run.workload == profile_workload
+                       ? ""
+                       : std::string(name_of(run.precision)),
                    brief_sizes(run.sizes), joined(run.devices, ","), std::to_string(run.points),
                    run.top_gflops ? format_rate({.workload = run.workload, .precision = run.precision},
                                                 run.top_method, *run.top_gflops)

@@ -1,4 +1,5 @@
 #include "app/cli/probe_report.hpp"
+#include "app/cli/program_commands.hpp"
 #include "app/cli/reports.hpp"
 #include "app/services/session/remote.hpp"
 #include "app/services/session/session.hpp"
@@ -17,6 +18,7 @@
 #include "engine/results/analysis/tradeoff.hpp"
 #include "engine/results/analysis/trends.hpp"
 #include "engine/results/metrics/comparison.hpp"
+#include "engine/results/profile/words.hpp"
 #include "engine/results/tables/facts.hpp"
 #include "engine/results/tables/points.hpp"
 #include "engine/results/tables/print.hpp"
@@ -153,8 +155,13 @@ std::string setup_text(const Run& run, Detail detail) {
     table.add_field("Status", joined({std::string(name_of(run.status)), run.message}, ": "));
     table.add_field("Untrusted", run.annotation.untrusted.value_or(""));
     table.add_field("Imported from", run.source);
-    table.add_field("Problem", plan.goal == Goal::probe ? "" : problem_line(run));
-    table.add_field("Devices", devices_line(run));
+    if (run.profile) {
+        table.add_field("Program", profiles::command_text(*run.profile));
+        table.add_field("Folder", run.profile->folder);
+    } else {
+        table.add_field("Problem", plan.goal == Goal::probe ? "" : problem_line(run));
+        table.add_field("Devices", devices_line(run));
+    }
     if (detail >= Detail::setup) {
         table.add_field(
             "Started",
@@ -165,8 +172,9 @@ std::string setup_text(const Run& run, Detail detail) {
         for (const std::string_view line : split_at(run.annotation.notes, "\n")) {
             table.add_field(line.empty() ? "" : std::exchange(label, ""), std::string(line));
         }
-        table.add_field("Command",
-                        run.hardware ? command_line(plan) + remote_flags(run.remote.value_or(Remote{})) : "");
+        table.add_field("Command", run.hardware && !run.profile
+                                       ? command_line(plan) + remote_flags(run.remote.value_or(Remote{}))
+                                       : "");
     }
     return run_title(run.id, run.annotation.name) + "\n" + terminal_text(table, "  ");
 }
@@ -223,6 +231,10 @@ std::string run_report(const Run& run, Detail detail) {
         Hardware hardware = *run.hardware;
         hardware.warnings.clear(); // Those that concern this run are among its own.
         parts.push_back(hardware_report(hardware));
+    }
+    if (run.profile) {
+        parts.push_back(profile_report(run, detail == Detail::points));
+        return joined(parts, "\n");
     }
     if (run.plan.goal == Goal::probe) {
         parts.push_back(detail >= Detail::results ? probe_report(run, detail == Detail::points)

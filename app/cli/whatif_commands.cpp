@@ -1,5 +1,6 @@
 #include "app/cli/command.hpp"
 #include "app/cli/plan_from.hpp"
+#include "app/cli/program_commands.hpp"
 #include "app/cli/whatif_cards.hpp"
 #include "app/cli/whatif_reports.hpp"
 #include "app/services/session/evidence.hpp"
@@ -58,6 +59,9 @@ whatif::MeasuredMachine starting_machine(Call& call) {
 }
 
 Answer whatif_command(Call& call) {
+    if (names_profile(call)) {
+        return predict_program(call);
+    }
     const whatif::MeasuredMachine machine = starting_machine(call);
     const whatif::Changes changes =
         parse_changes(machine, own_cards(call.store()).read(),
@@ -110,7 +114,9 @@ Answer rank_command(Call& call) {
 
 std::vector<Parameter> whatif_parameters() {
     std::vector<Parameter> parameters{
-        {"RUN", "", "The stored run whose machine is changed; by default the latest trusted one"},
+        {"RUN", "",
+         "The stored run whose machine is changed; by default the latest trusted one. Of a profile, the "
+         "whole program is predicted"},
         {"--card", "NAME",
          "A card of the catalogue or of yours, in place of the run's GPU. Without a run, it is predicted "
          "alone"}};

@@ -16,7 +16,9 @@ add_dependencies(splitpoint-offload splitpoint-backends)
 # Every process of the program loads this one and every call passes it, so it needs only the C library.
 splitpoint_guest(splitpoint-preload preload)
 target_compile_options(splitpoint-preload PRIVATE
-    -O2 -fno-exceptions -fno-sanitize=all -ftls-model=initial-exec -fno-semantic-interposition -U_GLIBCXX_ASSERTIONS)
+    -O3 -fno-exceptions -fno-sanitize=all -ftls-model=initial-exec -fno-semantic-interposition -U_GLIBCXX_ASSERTIONS)
 target_link_options(splitpoint-preload PRIVATE -fno-sanitize=all)
 target_link_libraries(splitpoint-preload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(splitpoint-preload splitpoint-offload)
+include(entries.cmake)
+target_include_directories(splitpoint-preload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

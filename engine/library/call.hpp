@@ -27,8 +27,9 @@ enum class Outcome {
     broken,   ///< Later calls too.
 };
 
-/// What `splitpoint-offload.so` exports under `engine_symbol`. One thread calls it at a time.
-using EngineEntry = Outcome(Board& board, const BoardRule& rule, const Call& call) noexcept;
-inline constexpr const char* engine_symbol = "splitpoint_offload_1";
+/// What `splitpoint-offload.so` exports under `engine_symbol`. One thread calls it at a time. It adds to
+/// `setup_s` how long it opened and calibrated devices.
+using EngineEntry = Outcome(Board& board, const BoardRule& rule, const Call& call, double& setup_s) noexcept;
+inline constexpr const char* engine_symbol = "splitpoint_offload_2";
 
 } // namespace splitpoint::offload

@@ -1,8 +1,11 @@
 #include "engine/library/guest.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cfenv>
+#include <cstdlib>
 #include <string_view>
 
 namespace splitpoint::offload {
@@ -62,6 +65,31 @@ KeptSignalHandlers::~KeptSignalHandlers() {
         if (sigaction(number, nullptr, &now) == 0 && now.sa_handler != before_[number].sa_handler &&
             is_compilers(now)) {
             sigaction(number, &before_[number], nullptr);
+        }
+    }
+}
+
+// Any other variable that changes meanwhile is the work of another thread of the program.
+KeptEnvironment::Variables KeptEnvironment::drivers_variables() {
+    constexpr std::array prefixes{"HWLOC_", "POCL_", "OCL_ICD_", "CUDA_MODULE_"};
+    Variables variables;
+    for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+        const std::string_view text = *entry;
+        if (const std::size_t end = text.find('=');
+            end != std::string_view::npos &&
+            std::ranges::any_of(prefixes, [&](const char* prefix) { return text.starts_with(prefix); })) {
+            variables.emplace(text.substr(0, end), text.substr(end + 1));
+        }
+    }
+    return variables;
+}
+
+KeptEnvironment::~KeptEnvironment() {
+    for (const auto& [name, value] : drivers_variables()) {
+        if (const auto old = before_.find(name); old == before_.end()) {
+            unsetenv(name.c_str());
+        } else if (old->second != value) {
+            setenv(name.c_str(), old->second.c_str(), 1);
         }
     }
 }

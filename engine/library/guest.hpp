@@ -4,7 +4,9 @@
 
 #include <array>
 #include <csignal>
+#include <map>
 #include <optional>
+#include <string>
 
 /// What keeps the engine from disturbing the program that it is loaded into.
 namespace splitpoint::offload {
@@ -32,6 +34,23 @@ public:
 
 private:
     std::array<struct sigaction, SIGSYS + 1> before_{};
+};
+
+/// PoCL sets a variable for hwloc as it starts, and a driver may set its own. This puts them back, so that
+/// the program's children do not inherit them.
+class KeptEnvironment {
+public:
+    KeptEnvironment() : before_(drivers_variables()) {}
+    KeptEnvironment(const KeptEnvironment&) = delete;
+    KeptEnvironment& operator=(const KeptEnvironment&) = delete;
+    ~KeptEnvironment();
+
+private:
+    using Variables = std::map<std::string, std::string>;
+
+    static Variables drivers_variables();
+
+    Variables before_;
 };
 
 } // namespace splitpoint::offload

@@ -6,8 +6,8 @@
 #include "engine/ops/gemm/planner/partition.hpp"
 #include "engine/runtime/detect/detect.hpp"
 #include "engine/runtime/detect/topology.hpp"
-#include "engine/runtime/execute/clock.hpp"
 
+#include <complex>
 #include <utility>
 
 namespace splitpoint::offload {
@@ -46,24 +46,44 @@ void add_rows(const Call& call, const std::byte* sum, schedule::Range rows) {
     }
 }
 
+auto row_adder(Precision precision) {
+    const bool is_double = real_precision(precision) == Precision::f64;
+    if (is_complex(precision)) {
+        return is_double ? add_rows<std::complex<double>> : add_rows<std::complex<float>>;
+    }
+    return is_double ? add_rows<double> : add_rows<float>;
+}
+
+/// Shows on the board that a device is being set up, and counts the time, also if that fails.
+class SetupTime {
+public:
+    SetupTime(Board& board, double& total_s) : board_(board), total_s_(total_s) {
+        board_.calibrating_since_s = start_s_;
+    }
+    SetupTime(const SetupTime&) = delete;
+    SetupTime& operator=(const SetupTime&) = delete;
+
+    ~SetupTime() {
+        const double seconds = clock_s() - start_s_;
+        total_s_ += seconds;
+        board_.setup_s += seconds;
+        board_.calibrating_since_s.compare_exchange_strong(start_s_, 0);
+    }
+
+private:
+    Board& board_;
+    double& total_s_;
+    double start_s_ = clock_s();
+};
+
 } // namespace
 
 Outcome Offloader::multiply(const BoardRule& rule, const Call& call) {
     kernels::Gemm product = call.product;
     kernels::HostOperands host = call.host;
     blas_ = call.blas;
-    double start_s = execute::now_s();
     try {
-        if (!machine_) {
-            open_devices();
-        }
-        for (std::size_t device = 0; device < machine_->size(); ++device) {
-            if (device != cpu_ && rule.shares[device] > 0) {
-                prepare((*machine_)[device], rule, product);
-            }
-        }
-        const double asked_s = std::exchange(start_s, execute::now_s());
-        board_.setup_s += start_s - asked_s;
+        set_up(rule, product);
         // A device that fails half-way must not have changed a C that is still needed.
         if (product.beta != 0) {
             if (!reserve_sum(product.m * product.n * kernels::element_bytes(product.precision))) {
@@ -82,17 +102,29 @@ Outcome Offloader::multiply(const BoardRule& rule, const Call& call) {
         return Outcome::broken;
     }
     if (call.product.beta != 0) {
-        const auto add = product.precision == Precision::f64 ? add_rows<double> : add_rows<float>;
+        const auto add = row_adder(product.precision);
         machine_->helpers().share_out(product.m, [&](schedule::Range rows) { add(call, host.c.data, rows); });
         if (sum_->bytes() > most_kept_bytes) {
             sum_.reset();
         }
     }
-    board_.tally(product.precision).offloaded.seconds += execute::now_s() - start_s;
     return Outcome::done;
 }
 
+void Offloader::set_up(const BoardRule& rule, const kernels::Gemm& product) {
+    const SetupTime time(board_, setup_s_);
+    if (!machine_) {
+        open_devices();
+    }
+    for (std::size_t device = 0; device < machine_->size(); ++device) {
+        if (device != cpu_ && rule.shares[device] > 0) {
+            prepare((*machine_)[device], rule, product);
+        }
+    }
+}
+
 void Offloader::open_devices() {
+    const KeptEnvironment environment;
     const KeptSignalHandlers handlers;
     const Orders& orders = board_.orders;
     std::vector<BoardDevice> wanted(orders.devices.begin(), orders.devices.begin() + orders.device_count);

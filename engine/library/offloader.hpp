@@ -20,7 +20,11 @@ public:
     /// Reports a failure on the board, and lets go of the devices.
     Outcome multiply(const BoardRule& rule, const Call& call);
 
+    /// How long it has spent opening and calibrating devices.
+    double setup_s() const { return setup_s_; }
+
 private:
+    void set_up(const BoardRule& rule, const kernels::Gemm& product);
     void open_devices();
     /// Emulated, if the rule says so and the unit is an accelerator that can.
     ops::gemm::Product product_for(const execute::Unit& unit, const BoardRule& rule,
@@ -35,6 +39,7 @@ private:
     Board& board_;
     Opener open_;
     ProgramBlas blas_;
+    double setup_s_ = 0;
     std::optional<std::size_t> cpu_;
     std::optional<execute::Machine> machine_;
     Advisor advisor_;

@@ -71,6 +71,13 @@ private slots:
         QCOMPARE(queue.add({.estimates_s = {{1, 2}}}).size(), 1U);
         QCOMPARE(raw_database(scratch).execAndGet("PRAGMA user_version").getInt(), 2);
         QVERIFY(store.load(1) == before && db::Store(scratch.path()).load(1) == before);
+
+        const Profile profile{
+            {"python", "a b.py"}, "/data", 0, 2, 1, {{.name = "dgesv", .count = 3, .seconds = 1}}};
+        const RunId id =
+            db::Store(scratch.path()).insert({.plan = {.workload = profile_workload}, .profile = profile}).id;
+        QCOMPARE(raw_database(scratch).execAndGet("PRAGMA user_version").getInt(), 3);
+        QVERIFY(store.load(id).profile == profile && store.load(1) == before);
     }
 
     void migrations_apply_all_or_nothing() {

@@ -1,4 +1,4 @@
 splitpoint_library(exec
-    PUBLIC splitpoint::types splitpoint::db splitpoint::tables
-    PRIVATE splitpoint::analysis splitpoint::formats splitpoint::plan splitpoint::protocol splitpoint::session
-        fmt::fmt)
+    PUBLIC splitpoint::types splitpoint::db splitpoint::profile splitpoint::tables splitpoint::whatif
+    PRIVATE splitpoint::analysis splitpoint::bundle splitpoint::formats splitpoint::plan splitpoint::protocol splitpoint::queue
+        splitpoint::session fmt::fmt)

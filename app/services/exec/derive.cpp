@@ -18,13 +18,6 @@
 namespace splitpoint::exec {
 namespace {
 
-/// A program's BLAS and threads are not those that were measured, so a smaller gain may not survive there.
-constexpr double least_gain = 1.1;
-/// A generous allowance for waking the engine's threads, which a measured time leaves out.
-constexpr double handover_s = 2e-4;
-/// About one thread's memcpy: what a time in pinned memory is charged for the program's pageable operands.
-constexpr double staging_bytes_per_s = 8e9;
-
 bool names_gpu(const Hardware& hardware, const std::string& id) {
     const auto found = std::ranges::find(hardware.devices, id, &DeviceInfo::id);
     return found != hardware.devices.end() && is_gpu(*found);
@@ -146,7 +139,7 @@ Policy derive_policy(const db::Store& store, const Hardware& hardware,
     // A program's operands are in pageable memory.
     Plan asked = with_emulation({.devices = devices, .memory = MemoryMode::pageable}, emulation);
     RunId latest = 0;
-    for (const Precision precision : {Precision::f64, Precision::f32}) {
+    for (const Precision precision : policy_precisions) {
         asked.precision = precision;
         std::vector<db::RunSummary> runs = candidate_runs(store, hardware, asked);
         std::erase_if(runs, [&](const db::RunSummary& run) {
@@ -175,10 +168,13 @@ Policy derive_policy(const db::Store& store, const Hardware& hardware,
 
 std::string policy_sentences(const Policy& policy) {
     std::string text;
-    for (const Precision precision : {Precision::f64, Precision::f32}) {
+    for (const Precision precision : policy_precisions) {
         const auto is_of = [&](const Rule& rule) { return rule.precision == precision; };
         const auto first = std::ranges::find_if(
             policy.rules, [&](const Rule& rule) { return is_of(rule) && policy.offloads(rule); });
+        if (is_complex(precision) && std::ranges::none_of(policy.rules, is_of)) {
+            continue;
+        }
         text += text.empty() ? "" : "\n";
         if (first != policy.rules.end()) {
             text += fmt::format("Products in {} go through Splitpoint from size {} ({}).", name_of(precision),

@@ -26,7 +26,7 @@ Policy forced_policy(const std::vector<std::string>& devices, const Shares& shar
     constexpr Shape least{1, 1, 1};
     validate(Plan{.sizes = {least}, .devices = devices, .shares = {shares}});
     Policy policy{.devices = devices};
-    for (const Precision precision : {Precision::f64, Precision::f32}) {
+    for (const Precision precision : policy_precisions) {
         policy.rules.push_back({precision, least, shares_per_device(shares, devices.size())});
     }
     if (emulation) {

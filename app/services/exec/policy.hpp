@@ -3,11 +3,16 @@
 #include "engine/core/types/run.hpp"
 #include "engine/results/tables/table.hpp"
 
+#include <array>
 #include <filesystem>
 #include <string_view>
 
 /// Which of a program's products go through the engine, and how they are divided.
 namespace splitpoint::exec {
+
+/// Those of BLAS.
+inline constexpr std::array policy_precisions{Precision::f64, Precision::f32, Precision::c128,
+                                              Precision::c64};
 
 /// For products with at least the work of `size`, and as much work for each element. The nearest rule
 /// applies.

@@ -44,8 +44,8 @@ Rule rule_from(const Json& json, const std::vector<std::string>& devices) {
     Rule rule{.precision = parse_name<Precision>(spelled(member_of(json, "precision"))),
               .size = parse_shape(spelled(member_of(json, "size"), "x")),
               .shares = parse_shares(spelled(member_of(json, "shares"), ":"))};
-    if (rule.precision != Precision::f64 && rule.precision != Precision::f32) {
-        throw InputError("the precision must be f64 or f32");
+    if (std::ranges::count(policy_precisions, rule.precision) == 0) {
+        throw InputError("the precision must be f64 or f32, or c128 or c64");
     }
     if (rule.size.k == 0) {
         throw InputError("the size must be N or MxNxK");

@@ -11,7 +11,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <csignal>
+#include <cstring>
 #include <memory>
 #include <system_error>
 
@@ -92,6 +94,7 @@ pid_t start_program(std::vector<std::string>& words, std::vector<std::string>& e
 
 Ending run_program(std::vector<std::string> words, std::vector<std::string> environment, Output output) {
     const SignalRelay signals;
+    const auto start = std::chrono::steady_clock::now();
     const pid_t program = start_program(words, environment, output);
     running_program = program;
     if (const int number = early_signal.exchange(0); number != 0) {
@@ -103,8 +106,15 @@ Ending run_program(std::vector<std::string> words, std::vector<std::string> envi
             throw std::system_error(errno, std::generic_category(), "cannot wait for the program");
         }
     }
-    return WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), WTERMSIG(status)}
-                               : Ending{WEXITSTATUS(status)};
+    const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
+    return WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), WTERMSIG(status), wall.count()}
+                               : Ending{WEXITSTATUS(status), 0, wall.count()};
+}
+
+std::string ending_text(const Ending& ending) {
+    return ending.signal != 0 ? fmt::format("the program was ended by signal {} ({})", ending.signal,
+                                            strsignal(ending.signal))
+                              : fmt::format("the program exited with status {}", ending.status);
 }
 
 } // namespace splitpoint::exec

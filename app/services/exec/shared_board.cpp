@@ -1,5 +1,6 @@
 #include "app/services/exec/shared_board.hpp"
 
+#include "app/services/bundle/fonts.hpp"
 #include "engine/core/types/devices.hpp"
 
 #include <fmt/core.h>
@@ -11,6 +12,16 @@
 
 namespace splitpoint::exec {
 namespace {
+
+/// LinearAlgebra is loaded first, as it fills the table that is then changed. It gets no name in the user's
+/// module.
+constexpr const char* julia_code = R"julia(try
+    Base.require(Base.PkgId(Base.UUID("37e2e46d-f89d-539d-b4ee-838fcccc9c8e"), "LinearAlgebra"))
+    ccall(:splitpoint_enter_julia, Cvoid, ())
+catch failure
+    println(stderr, "splitpoint: Julia's calls will not be seen: ", sprint(showerror, failure))
+end
+)julia";
 
 void require_call(bool succeeded, const std::string& what) {
     if (!succeeded) {
@@ -47,6 +58,7 @@ void post_policy(const Policy& policy, offload::Orders& orders) {
                   slack * offload::intensity_of(rule.size)};
         posted.emulates = rule.method == Method::emulated;
         posted.accuracy = rule.accuracy;
+        posted.run = rule.run.value_or(0);
         std::ranges::copy(rule.shares, posted.shares.begin());
         orders.least_flops = std::min(orders.least_flops, posted.offloads ? posted.flops : HUGE_VAL);
     }
@@ -67,6 +79,11 @@ SharedBoard::SharedBoard(const std::filesystem::path& module_folder)
     require_call(memory != MAP_FAILED, failure);
     board_.reset(new (memory) offload::Board{});
     put_text(board_->orders.module_folder, module_folder.string());
+    julia_file_.reset(fdopen(memfd_create("splitpoint.jl", MFD_CLOEXEC), "w"));
+    require_call(julia_file_ && std::fputs(julia_code, julia_file_.get()) >= 0 &&
+                     std::fflush(julia_file_.get()) == 0,
+                 failure);
+    put_text(board_->orders.julia_file, public_name(julia_file_.get()));
 }
 
 std::vector<std::string> SharedBoard::environment() const {
@@ -80,8 +97,9 @@ std::vector<std::string> SharedBoard::environment() const {
                     is_plain ? library_path_.string() : public_name(library_.get())),
         board_entry + public_name(memory_.get())};
     for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (const std::string_view text = *entry;
-            !text.starts_with("LD_PRELOAD=") && !text.starts_with(board_entry)) {
+        if (const std::string_view text = *entry; !text.starts_with("LD_PRELOAD=") &&
+                                                  !text.starts_with(board_entry) &&
+                                                  !is_bundled_font_setting(text)) {
             entries.emplace_back(text);
         }
     }

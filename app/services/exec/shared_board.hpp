@@ -32,6 +32,7 @@ private:
     std::filesystem::path library_path_;
     std::unique_ptr<std::FILE, Release> library_;
     std::unique_ptr<std::FILE, Release> memory_;
+    std::unique_ptr<std::FILE, Release> julia_file_;
     std::unique_ptr<offload::Board, Release> board_;
 };
 

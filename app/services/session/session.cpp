@@ -138,6 +138,9 @@ std::vector<Shares> shares_between(double low, double high, int count) {
 }
 
 std::optional<std::string> why_not_extendable(const Run& run) {
+    if (run.profile) {
+        return fmt::format("run {} holds a profile, so it has no shares to refine", run.id);
+    }
     if (!run.source.empty() || !run.hardware) {
         return fmt::format("run {} was imported, so no measured points can join it", run.id);
     }

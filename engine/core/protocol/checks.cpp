@@ -105,7 +105,30 @@ void check_values(const ProbeResult& probe) {
     }
 }
 
+void check_values(const Profile& profile) {
+    // Far beyond any program, and far below where sums overflow.
+    constexpr double most = 1e14;
+    const auto is_amount = [](double value) { return value >= 0 && value <= most; };
+    if (!(profile.wall_s > 0 && is_amount(profile.wall_s) && profile.busy_s >= 0 &&
+          profile.busy_s <= profile.wall_s)) {
+        throw InputError("its wall time must be above zero, and cover its time in calls");
+    }
+    for (const CallGroup& calls : profile.calls) {
+        if (calls.name.empty() || !is_shape(calls.shape) || calls.count < 1 ||
+            !is_amount(static_cast<double>(calls.count)) || !is_amount(calls.seconds) ||
+            !(calls.flops >= 0)) {
+            throw InputError(
+                fmt::format("the calls of {} have no name, or a figure out of range", in_quotes(calls.name)));
+        }
+    }
+}
+
 void check_values(const Run& run) {
+    if (run.profile &&
+        (run.plan.workload != profile_workload || !run.points.empty() || !run.probes.empty())) {
+        throw InputError(
+            "a run with a profile must be of the workload \"program\", without points or probes");
+    }
     std::set<int> ids;
     for (const Point& point : run.points) {
         expect_of(point, ids.insert(point.id).second, "the id of another");

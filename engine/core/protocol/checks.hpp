@@ -8,6 +8,7 @@ namespace splitpoint::protocol {
 void check_values(const Point& point);
 void check_values(const Study& study);
 void check_values(const ProbeResult& probe);
+void check_values(const Profile& profile);
 void check_values(const Run& run);
 
 /// That it speaks only of devices that the plan has.

@@ -271,6 +271,26 @@ void fields(auto& visit, ProbeResult& probe) {
     visit("curves", probe.curves);
 }
 
+void fields(auto& visit, CallGroup& calls) {
+    visit("name", calls.name);
+    visit("precision", calls.precision);
+    fields(visit, calls.shape);
+    visit("vectors", calls.vectors);
+    visit("within", calls.within);
+    visit("count", calls.count);
+    visit("seconds", calls.seconds);
+    visit("flops", calls.flops);
+}
+
+void fields(auto& visit, Profile& profile) {
+    visit("command", profile.command);
+    visit("folder", profile.folder);
+    visit("exit_status", profile.exit_status);
+    visit("wall_s", profile.wall_s);
+    visit("busy_s", profile.busy_s);
+    visit("calls", profile.calls);
+}
+
 void fields(auto& visit, Annotation& annotation) {
     visit("name", annotation.name);
     visit("tags", annotation.tags);
@@ -294,6 +314,7 @@ void fields(auto& visit, Run& run) {
     visit("points", run.points);
     visit("studies", run.studies);
     visit("probes", run.probes);
+    visit("profile", run.profile);
 }
 
 void fields(auto& visit, Request& request) {

@@ -2,6 +2,7 @@
 
 #include "engine/core/types/hardware.hpp"
 #include "engine/core/types/probe.hpp"
+#include "engine/core/types/profile.hpp"
 #include "engine/core/types/study.hpp"
 
 namespace splitpoint {
@@ -46,6 +47,7 @@ struct Run {
     std::vector<ProbeResult> probes; ///< Of Goal::probe, which has no points.
     /// It is a command, so it stays in the database: no export has it, and no file can bring one in.
     std::optional<Remote> remote;
+    std::optional<Profile> profile; ///< Of the workload `profile_workload`, which has no points.
 
     bool operator==(const Run&) const = default;
 };

@@ -39,7 +39,8 @@ struct Engine {
 
 } // namespace
 
-extern "C" Outcome splitpoint_offload_1(Board& board, const BoardRule& rule, const Call& call) noexcept {
+extern "C" Outcome splitpoint_offload_2(Board& board, const BoardRule& rule, const Call& call,
+                                        double& setup_s) noexcept {
     try {
         // Never destroyed: at exit the drivers may be gone before it, and other threads may still call.
         static auto* const engine = new Engine;
@@ -48,7 +49,9 @@ extern "C" Outcome splitpoint_offload_1(Board& board, const BoardRule& rule, con
             if (!engine->offloader) {
                 engine->offloader.emplace(board, std::bind_front(open_accelerators, std::cref(board)));
             }
+            const double before_s = engine->offloader->setup_s();
             outcome = engine->offloader->multiply(rule, call);
+            setup_s += engine->offloader->setup_s() - before_s;
         });
         return outcome;
     } catch (const std::exception& error) {
@@ -57,6 +60,6 @@ extern "C" Outcome splitpoint_offload_1(Board& board, const BoardRule& rule, con
     }
 }
 
-static_assert(std::is_same_v<decltype(splitpoint_offload_1), EngineEntry>);
+static_assert(std::is_same_v<decltype(splitpoint_offload_2), EngineEntry>);
 
 } // namespace splitpoint::offload

@@ -1,103 +1,134 @@
 #pragma once
 
-#include "engine/library/call.hpp"
+#include "engine/library/preload/signatures.hpp"
+#include "kernels/api/scalar.hpp"
 
 #include <bit>
-#include <optional>
+#include <cstdarg>
+#include <cstring>
 #include <utility>
 
-/// BLAS's two calling conventions, to and from the engine's row-major products.
+/// A call's arguments, whatever its routine. Linux passes floating-point numbers in registers of their own,
+/// and everything else in whole words, for variadic functions as for others. So one signature can receive
+/// every call, and make it again.
 namespace splitpoint::offload {
 
-/// Integers are handed on in 64 bits, whatever the program gave: each has a whole register or stack slot, and
-/// some libraries take 64-bit integers under the plain names.
-template <class T>
-using CblasGemm = void(int layout, int transpose_a, int transpose_b, std::int64_t m, std::int64_t n,
-                       std::int64_t k, T alpha, const T* a, std::int64_t lda, const T* b, std::int64_t ldb,
-                       T beta, T* c, std::int64_t ldc);
+using Word = std::intptr_t;
 
-/// The last two are the lengths that Fortran expects with its character arguments.
-template <class T>
-using FortranGemm = void(const char* transpose_a, const char* transpose_b, const void* m, const void* n,
-                         const void* k, const T* alpha, const T* a, const void* lda, const T* b,
-                         const void* ldb, const T* beta, T* c, const void* ldc, std::size_t, std::size_t);
+static_assert(std::endian::native == std::endian::little, "a 64-bit integer must read as a 32-bit one");
 
-inline constexpr int cblas_row_major = 101;
-inline constexpr int cblas_column_major = 102;
-inline constexpr int cblas_as_stored = 111;
-inline constexpr int cblas_transposed = 112;
-inline constexpr int cblas_conjugated = 113;
-
-/// One factor as the program describes it.
-template <class T>
-struct Factor {
-    int transposition; ///< As CBLAS spells it.
-    const T* data;
-    std::int64_t stride;
-
-    bool is_known() const { return transposition >= cblas_as_stored && transposition <= cblas_conjugated; }
-    bool is_transposed() const { return transposition != cblas_as_stored; }
-    kernels::HostMatrix matrix() const {
-        return {reinterpret_cast<std::byte*>(const_cast<T*>(data)), stride};
-    }
+/// The registers in which a function returns. BLAS needs none, but another function of the same name may.
+struct Result {
+    Word word;
+    double real;
 };
 
-inline int transposition_of(char letter) {
-    switch (letter) {
-    case 'N':
-    case 'n':
-        return cblas_as_stored;
-    case 'T':
-    case 't':
-    case 'C':
-    case 'c':
-        return cblas_transposed;
-    default:
-        return 0;
-    }
-}
+/// One exported name.
+struct Entry {
+    bool is_cblas = false;
+    bool is_wide = false;  ///< Its integers have 64 bits.
+    bool is_plain = false; ///< Such as `dgemm`, which a program may use for something else.
+    std::uint8_t row = 0;
+    std::uint8_t type = 0;
+    std::uint16_t serial = 0;
 
-/// Nothing for arguments that BLAS refuses: the program's own library reports those in its own way.
-template <class T>
-std::optional<Call> call_from(int layout, Shape shape, T alpha, Factor<T> a, Factor<T> b, T beta, T* c,
-                              std::int64_t ldc) {
-    if (layout == cblas_column_major) {
-        // The same memory holds the transposes, row-major: C' = B' A'.
-        std::swap(a, b);
-        std::swap(shape.m, shape.n);
-    } else if (layout != cblas_row_major) {
-        return std::nullopt;
-    }
-    const auto [m, n, k] = shape;
-    const auto spans = [](std::int64_t stride, std::int64_t row) { return stride >= row && stride >= 1; };
-    if (!a.is_known() || !b.is_known() || m < 0 || n < 0 || k < 0 || !spans(ldc, n) ||
-        !spans(a.stride, a.is_transposed() ? m : k) || !spans(b.stride, b.is_transposed() ? k : n)) {
-        return std::nullopt;
-    }
-    constexpr Precision precision = sizeof(T) == 8 ? Precision::f64 : Precision::f32;
-    return Call{{precision, m, n, k, a.is_transposed(), b.is_transposed(), alpha, beta},
-                {a.matrix(), b.matrix(), {reinterpret_cast<std::byte*>(c), ldc}}};
-}
+    const Routine& routine() const { return routines[row]; }
+    Precision precision() const { return routine_types[type]; }
+};
 
-template <class T>
-void call_cblas(void* routine, const kernels::Gemm& product, const kernels::HostOperands& host) {
-    const auto spelled = [](bool transposed) { return transposed ? cblas_transposed : cblas_as_stored; };
-    reinterpret_cast<CblasGemm<T>*>(routine)(
-        cblas_row_major, spelled(product.transpose_a), spelled(product.transpose_b), product.m, product.n,
-        product.k, product.alpha.as<T>(), reinterpret_cast<T*>(host.a.data), host.a.stride,
-        reinterpret_cast<T*>(host.b.data), host.b.stride, product.beta.as<T>(),
-        reinterpret_cast<T*>(host.c.data), host.c.stride);
-}
+inline constexpr Word cblas_row_major = 101;
+inline constexpr Word cblas_column_major = 102;
 
-template <class T>
-void call_fortran(void* routine, const kernels::Gemm& product, const kernels::HostOperands& host) {
-    static_assert(std::endian::native == std::endian::little, "a 64-bit integer must read as a 32-bit one");
-    const auto alpha = product.alpha.as<T>();
-    const auto beta = product.beta.as<T>();
-    reinterpret_cast<FortranGemm<T>*>(routine)(
-        product.transpose_b ? "T" : "N", product.transpose_a ? "T" : "N", &product.n, &product.m, &product.k,
-        &alpha, reinterpret_cast<T*>(host.b.data), &host.b.stride, reinterpret_cast<T*>(host.a.data),
-        &host.a.stride, &beta, reinterpret_cast<T*>(host.c.data), &host.c.stride, 1, 1);
-}
+class Arguments {
+public:
+    using Reals = std::array<double, 8>;
+
+    /// Takes as many words as the routine has; of an unknown function, as many as any is likely to have.
+    Arguments(Entry called, const Reals& reals, Word first, std::va_list& rest, bool is_unknown)
+        : entry(called), signature(signatures[called.row][2 * called.is_cblas + called.type / 2]),
+          reals_(reals), is_short_(!is_unknown && signature.words <= (called.is_cblas ? 14 : 13)) {
+        const std::size_t count = is_unknown ? most_words : signature.words;
+        // Fortran expects the length of each character argument behind the others.
+        const auto take = [&](std::size_t place) { words_[place] = place < count ? va_arg(rest, Word) : 1; };
+        words_[0] = first;
+#pragma GCC unroll 16
+        for (std::size_t place = 1; place < few_words; ++place) {
+            take(place);
+        }
+        for (std::size_t place = few_words; !is_short_ && place < most_words; ++place) {
+            take(place);
+        }
+    }
+
+    /// Integers go on in 64 bits, whatever the program gave: some libraries take those under the plain names.
+    Result pass_to(void* routine) const {
+        return is_short_ ? call(routine, std::make_index_sequence<few_words>())
+                         : call(routine, std::make_index_sequence<most_words>());
+    }
+
+    Word layout() const {
+        return entry.is_cblas ? static_cast<int>(words_[0]) : cblas_column_major;
+    }
+
+    std::byte* pointer(int position) const {
+        return std::bit_cast<std::byte*>(words_[signature.places[position]]);
+    }
+
+    std::int64_t integer(int position) const {
+        const void* at = entry.is_cblas ? static_cast<const void*>(&words_[signature.places[position]])
+                                        : pointer(position);
+        return entry.is_wide ? load<std::int64_t>(at) : load<std::int32_t>(at);
+    }
+
+    /// Fortran's capital, also for CBLAS's constants. 0 for a constant that is none of those.
+    char letter(int position) const {
+        if (!entry.is_cblas) {
+            return static_cast<char>(load<char>(pointer(position)) & ~0x20);
+        }
+        static constexpr std::array<std::string_view, 4> by_tens{"NTC", "UL", "NU",
+                                                                 "LR"}; // From 111, 121, 131 and 141.
+        const auto constant = static_cast<unsigned>(words_[signature.places[position]]) - 111;
+        return constant < 40 && constant % 10 < by_tens[constant / 10].size()
+                   ? by_tens[constant / 10][constant % 10]
+                   : '\0';
+    }
+
+    /// Of the routine's own type.
+    kernels::Scalar scalar(int position) const {
+        const int place = signature.places[position];
+        const std::byte* at =
+            place < 0 ? reinterpret_cast<const std::byte*>(&reals_[-place - 1]) : pointer(position);
+        const auto part = [&](std::size_t index) -> double {
+            return real_precision(entry.precision()) == Precision::f64 ? load<double>(at + 8 * index)
+                                                                       : load<float>(at + 4 * index);
+        };
+        return {part(0), is_complex(entry.precision()) ? part(1) : 0};
+    }
+
+    const Entry entry;
+    const Signature& signature;
+
+private:
+    static constexpr std::size_t few_words = 16; ///< Enough for level 3, whose calls may be brief.
+    static constexpr std::size_t most_words = Signature::most_arguments + 4;
+
+    template <class T>
+    static T load(const void* at) {
+        T value;
+        std::memcpy(&value, at, sizeof value);
+        return value;
+    }
+
+    template <std::size_t... place>
+    Result call(void* routine, std::index_sequence<place...> /*places*/) const {
+        using Function = Result(double, double, double, double, double, double, double, double, Word, ...);
+        return reinterpret_cast<Function*>(routine)(reals_[0], reals_[1], reals_[2], reals_[3], reals_[4],
+                                                    reals_[5], reals_[6], reals_[7], words_[place]...);
+    }
+
+    Reals reals_;
+    std::array<Word, most_words> words_;
+    bool is_short_;
+};
 
 } // namespace splitpoint::offload

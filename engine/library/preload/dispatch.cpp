@@ -12,12 +12,6 @@
 namespace splitpoint::offload {
 namespace {
 
-/// Null outside `exec`, and in a process that started after it had ended.
-Board* board = nullptr;
-
-/// This thread's counters; 0 until it has some, so they count from 1.
-thread_local std::size_t lane = 0;
-
 /// The process that loads the engine. Neither its threads nor a GPU's context survive a fork.
 std::atomic<pid_t> engine_owner = 0;
 std::atomic<bool> engine_broken = false;
@@ -38,70 +32,54 @@ __attribute__((constructor)) void attach() {
     void* memory = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     if (memory != MAP_FAILED && static_cast<Board*>(memory)->layout == Board::this_layout) {
-        board = static_cast<Board*>(memory);
-        pthread_atfork(nullptr, nullptr, [] { lane = 0; });
+        attached_board = static_cast<Board*>(memory);
     }
 }
 
 /// The engine is never unloaded: it keeps threads.
-EngineEntry* load_engine() {
+EngineEntry* load_engine(Board& board) {
     std::array<char, sizeof(Orders::module_folder) + 32> path{};
-    std::snprintf(path.data(), path.size(), "%s/splitpoint-offload.so", board->orders.module_folder.data());
+    std::snprintf(path.data(), path.size(), "%s/splitpoint-offload.so", board.orders.module_folder.data());
     void* handle = dlopen(path.data(), RTLD_NOW | RTLD_LOCAL);
     void* entry = handle == nullptr ? nullptr : dlsym(handle, engine_symbol);
     if (entry == nullptr) {
-        board->failure.say(dlerror());
+        board.failure.say(dlerror());
     }
     return reinterpret_cast<EngineEntry*>(entry);
 }
 
-bool offload(const BoardRule& rule, const Call& call) {
+} // namespace
+
+Fate offload(const BoardRule& rule, const Call& call) {
+    Board& board = *attached_board;
     if (engine_broken) {
-        return false;
+        return Fate::device_failed;
     }
     // Settled before locking, so that a child never waits for a lock that it inherited.
     const pid_t self = getpid();
     if (pid_t owner = 0; !engine_owner.compare_exchange_strong(owner, self) && owner != self) {
-        board->forked.say("a process that is forked after its parent has used the GPU cannot use it");
-        return false;
+        board.forked.say("a process that is forked after its parent has used the GPU cannot use it");
+        return Fate::forked;
     }
     // BLAS routines are no cancellation points, and the engine's waits would be.
     int cancellable = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable);
+    const double asked_s = clock_s();
     pthread_mutex_lock(&engine_mutex);
     if (engine == nullptr && !engine_broken) {
-        engine = load_engine();
+        const double loading_s = clock_s();
+        engine = load_engine(board);
+        board.setup_s += clock_s() - loading_s;
     }
-    const Outcome outcome = engine == nullptr || engine_broken ? Outcome::broken : engine(*board, rule, call);
+    thread_setup_s += clock_s() - asked_s;
+    const Outcome outcome =
+        engine == nullptr || engine_broken ? Outcome::broken : engine(board, rule, call, thread_setup_s);
     engine_broken = outcome == Outcome::broken;
     pthread_mutex_unlock(&engine_mutex);
     pthread_setcancelstate(cancellable, nullptr);
-    return outcome == Outcome::done;
-}
-
-} // namespace
-
-bool count_and_offload(const Call& call) {
-    if (board == nullptr) {
-        return false;
-    }
-    Tally& tally = board->tally(call.product.precision);
-    const Shape shape = call.shape();
-    // With alpha = 0 the factors must not be read: they may hold anything.
-    const double flops = call.product.alpha == 0 ? 0 : gemm_flops(shape);
-    if (flops > 0) {
-        board->note(shape);
-        const BoardRule* rule = board->orders.rule_for(call.product.precision, shape);
-        if (rule != nullptr && offload(*rule, call)) {
-            tally.offloaded.add(flops);
-            return true;
-        }
-    }
-    if (lane == 0) {
-        lane = ++board->threads_seen;
-    }
-    tally.pass(lane, flops);
-    return false;
+    return outcome == Outcome::done       ? Fate::offloaded
+           : outcome == Outcome::declined ? Fate::no_memory
+                                          : Fate::device_failed;
 }
 
 } // namespace splitpoint::offload

@@ -4,23 +4,13 @@
 
 namespace splitpoint::offload {
 
-/// Marks a thread that is inside the program's BLAS, where the reference CBLAS calls the Fortran name in
-/// turn.
-class InsideBlas {
-public:
-    InsideBlas() : before_(inside_) { inside_ = true; }
-    InsideBlas(const InsideBlas&) = delete;
-    InsideBlas& operator=(const InsideBlas&) = delete;
-    ~InsideBlas() { inside_ = before_; }
+/// Null outside `exec` and `profile`, and in a process that started after they had ended.
+inline constinit Board* attached_board = nullptr;
 
-    static bool now() { return inside_; }
+/// How long this thread's calls have waited for the engine to load, calibrate or serve another thread.
+inline thread_local constinit double thread_setup_s = 0;
 
-private:
-    static inline thread_local bool inside_ = false;
-    bool before_;
-};
-
-/// Counts a valid call, and gives it to the engine if the policy says so. False if it still has to be made.
-bool count_and_offload(const Call& call);
+/// Gives a call to the engine, which is loaded for the first.
+Fate offload(const BoardRule& rule, const Call& call);
 
 } // namespace splitpoint::offload

@@ -4,6 +4,7 @@
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/results/formats/probe_tables.hpp"
+#include "engine/results/formats/profile_table.hpp"
 
 #include <strings.h>
 
@@ -23,6 +24,12 @@ Format format_of(const std::filesystem::path& file) {
 
 std::string render(const Run& run, Format format) {
     const bool of_probes = run.plan.goal == Goal::probe;
+    if (run.profile && format == Format::samples_csv) {
+        throw InputError("run " + std::to_string(run.id) + " holds a profile, which has no raw samples");
+    }
+    if (run.profile && format == Format::points_csv) {
+        return profile_csv(run.id, *run.profile);
+    }
     switch (format) {
     case Format::samples_csv:
         return of_probes ? probe_samples_csv(run) : samples_csv(run);
@@ -57,6 +64,13 @@ std::string render(const std::vector<Run>& runs, Format format) {
 }
 
 void require_one_kind(const std::vector<Run>& runs) {
+    if (const auto profiled =
+            std::ranges::find_if(runs, [](const Run& run) { return run.profile.has_value(); });
+        profiled != runs.end() && runs.size() > 1) {
+        throw InputError(
+            "run " + std::to_string(profiled->id) +
+            " holds a profile, which shares no table with other runs; leave it out, or export JSON");
+    }
     const auto other = std::ranges::adjacent_find(
         runs, std::not_equal_to{}, [](const Run& run) { return run.plan.goal == Goal::probe; });
     if (other != runs.end()) {

@@ -14,6 +14,7 @@
 #include "engine/results/formats/export.hpp"
 #include "engine/results/formats/tradeoff_json.hpp"
 #include "engine/results/formats/verdict_json.hpp"
+#include "engine/results/profile/json.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -67,6 +68,10 @@ void put_run(Json& document, const Run& run) {
         }
     }
     document["points"] = std::move(points);
+    if (run.profile) {
+        document["exit_status"] = run.profile->exit_status;
+        profiles::put_routines(document, {.profile = *run.profile});
+    }
     auto& best = document["best"] = Json::array();
     for (const auto& verdict : analysis::verdicts_of(run)) {
         best.push_back(verdict_json(run, verdict));

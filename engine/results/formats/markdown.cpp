@@ -7,6 +7,8 @@
 #include "engine/results/formats/columns.hpp"
 #include "engine/results/formats/export.hpp"
 #include "engine/results/overview/table.hpp"
+#include "engine/results/profile/tables.hpp"
+#include "engine/results/profile/words.hpp"
 #include "engine/results/tables/points.hpp"
 #include "engine/results/tables/print.hpp"
 #include "engine/results/tables/probes.hpp"
@@ -63,6 +65,11 @@ std::string tradeoff_markdown(const Run& run) {
 } // namespace
 
 std::string markdown_table(const Run& run) {
+    if (run.profile) {
+        const profiles::Account account{.profile = *run.profile};
+        return caption(run, "profile of " + profiles::command_text(*run.profile)) +
+               markdown_of(profiles::routines_table({&account, 1}));
+    }
     if (run.plan.goal == Goal::probe) {
         const bool has_host = run.hardware && !run.hardware->host.empty();
         return caption(run, has_host ? "probes of " + run.hardware->host : "probes") +

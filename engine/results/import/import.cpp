@@ -4,6 +4,7 @@
 #include "engine/core/text/names.hpp"
 #include "engine/core/text/text.hpp"
 #include "engine/results/analysis/differences.hpp"
+#include "engine/results/formats/profile_table.hpp"
 #include "engine/results/import/profile.hpp"
 #include "engine/results/import/readers.hpp"
 #include "engine/results/import/refusal.hpp"
@@ -82,6 +83,9 @@ void read_table(const Sheet& sheet, const Mapping& mapping, Preview& result) {
 Sheet sheet_of(std::string_view text, const Mapping& mapping) {
     check_is_text(text);
     // The name of a run in our own CSV may be anything, even a program's heading.
+    if (text.starts_with(formats::profile_headings)) {
+        throw Refusal(0, "it is the table of a program's profile; export that as JSON to import it");
+    }
     const bool may_be_of_tool =
         mapping.layout.value_or(Layout::rows) == Layout::rows && !matches(text.substr(0, 4096), "*run_uid*");
     if (std::optional<Sheet> sheet = may_be_of_tool ? gather_tool_output(text) : std::nullopt) {

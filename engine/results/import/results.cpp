@@ -64,6 +64,9 @@ std::string content_uid(const Run& run) {
         content +=
             fmt::format("\n{} {} {}", probe.device, probe.name, static_cast<float>(probe.value.value_or(0)));
     }
+    if (run.profile) {
+        content += fmt::format("\n{} {}", run.profile->wall_s, run.profile->busy_s);
+    }
     return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::oid())(content));
 }
 

@@ -108,6 +108,10 @@ Overview overview_of(RunList runs) {
             throw InputError(
                 fmt::format("run {} holds probes, which have no best share; leave it out", run.id));
         }
+        if (const Run& run = *overview.runs[position]; run.profile) {
+            throw InputError(
+                fmt::format("run {} holds a profile, which has no best share; leave it out", run.id));
+        }
         add_configurations(overview, position);
     }
     for (const Trait& trait : traits()) {

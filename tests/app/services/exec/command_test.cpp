@@ -1,3 +1,4 @@
+#include "engine/core/protocol/routines.hpp"
 #include "tests/app/cli/terminal.hpp"
 #include "tests/support/suite.hpp"
 
@@ -92,8 +93,20 @@ private slots:
         const QString library = QCoreApplication::applicationDirPath() + "/splitpoint-preload.so";
         const QStringList names =
             run_tool("nm", {"-D", "--defined-only", "-j", library}).out.trimmed().split('\n');
-        QCOMPARE(names.size(), 16);
-        QCOMPARE(names.filter(QRegularExpression("^(scipy_)?(cblas_)?[sd]gemm_?(64_)?$")), names);
+        static const QRegularExpression spelling("^(?:scipy_)?(?:cblas_)?([a-z0-9]+?)_?(?:64_?)?$");
+        QStringList others;
+        for (const QString& name : names) {
+            if (splitpoint::offload::find_routine(spelling.match(name.toLower()).captured(1).toStdString()) ==
+                nullptr) {
+                others << name;
+            }
+        }
+        QCOMPARE(others, QStringList({"jl_load_repl", "splitpoint_enter_julia"}));
+        for (const char* name :
+             {"dgemm_", "dgemm", "DGEMM", "dgemm_64", "zgemm_64_", "cblas_ctrsm", "cblas_zherk_64",
+              "scipy_cblas_dsyrk64_", "scipy_cungqr_", "scipy_zheevr_64_", "sgesdd_"}) {
+            QVERIFY2(names.contains(name), name);
+        }
         const QStringList needed = run_tool("objdump", {"-p", library}).out.split('\n').filter("NEEDED");
         QCOMPARE(needed.filter(QRegularExpression("lib(c|dl|pthread)\\.so|ld-linux")), needed);
     }

@@ -5,6 +5,7 @@ import ctypes
 import itertools
 import os
 import signal
+import subprocess
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -13,15 +14,17 @@ import numpy as np
 
 random = np.random.default_rng(1)
 made: list[int] = []
+KINDS = {"d": np.float64, "s": np.float32, "z": np.complex128, "c": np.complex64}
 
 
 def numbers(rows: int, columns: int, kind: type = np.float64) -> np.ndarray:
-    """Small integers, so that every sum is exact and integer arithmetic, which needs no BLAS, is the reference."""
-    return random.integers(-99, 100, (rows, columns)).astype(kind)
+    """Small integers, so that every sum is exact and einsum, which needs no BLAS, is the reference."""
+    real, imaginary = random.integers(-99, 100, (2, rows, columns))
+    return (real + 1j * imaginary if issubclass(kind, np.complexfloating) else real).astype(kind)
 
 
 def exact(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return a.astype(np.int64) @ b.astype(np.int64)
+    return np.einsum("ik,kj", a, b)
 
 
 def multiply(a: np.ndarray, b: np.ndarray) -> None:
@@ -32,7 +35,7 @@ def multiply(a: np.ndarray, b: np.ndarray) -> None:
 
 
 def layouts() -> None:
-    for kind, a_order, b_order in itertools.product((np.float64, np.float32), "CF", "CF"):
+    for kind, a_order, b_order in itertools.product(KINDS.values(), "CF", "CF"):
         a, b = numbers(45, 60, kind).copy(a_order), numbers(60, 70, kind).copy(b_order)
         multiply(a, b)
         multiply(a[3:40, 5:30], b[1:26, 2:55])
@@ -47,25 +50,30 @@ def call_by_name(name: str, kind: type, order: str, a_transposed: bool, b_transp
     stored_b = numbers(42, 43, kind).copy(order)[: n if b_transposed else k, : k if b_transposed else n]
     whole_c = numbers(44, 45, kind).copy(order)
     expected = whole_c.copy()
-    product = exact(stored_a.T if a_transposed else stored_a, stored_b.T if b_transposed else stored_b)
-    expected[:m, :n] = 2 * product + beta * whole_c[:m, :n]
+    product = exact(stored_a.T if a_transposed else stored_a, stored_b.T.conj() if b_transposed else stored_b)
+    is_complex = np.iscomplexobj(whole_c)
+    alpha = 2 - 1j if is_complex else 2
+    expected[:m, :n] = alpha * product + beta * whole_c[:m, :n]
     if beta == 0:
         whole_c[:m, :n] = np.nan
 
     integer = ctypes.c_int64 if name.endswith("64_") else ctypes.c_int32
-    real = ctypes.c_double if kind is np.float64 else ctypes.c_float
+    real = ctypes.c_double if np.finfo(kind).bits == 64 else ctypes.c_float
     fortran = "cblas" not in name
 
     def passed(value: object) -> object:
         return ctypes.byref(value) if fortran else value
+
+    def factor(value: complex) -> object:
+        return (real * 2)(value.real, value.imag) if is_complex else passed(real(value.real))
 
     def matrix(array: np.ndarray) -> list[object]:
         return [ctypes.c_void_p(array.ctypes.data), passed(integer(max(array.strides) // array.itemsize))]
 
     head = ([b"t" if a_transposed else b"N", b"C" if b_transposed else b"n"] if fortran else
             [101 if order == "C" else 102, 111 + a_transposed, 111 + 2 * b_transposed])
-    getattr(ctypes.CDLL(None), name)(*head, *(passed(integer(side)) for side in (m, n, k)), passed(real(2)),
-                                     *matrix(stored_a), *matrix(stored_b), passed(real(beta)), *matrix(whole_c))
+    getattr(ctypes.CDLL(None), name)(*head, *(passed(integer(side)) for side in (m, n, k)), factor(alpha),
+                                     *matrix(stored_a), *matrix(stored_b), factor(beta), *matrix(whole_c))
     assert np.array_equal(whole_c, expected), name
     made.append(1)
 
@@ -81,7 +89,7 @@ def names() -> None:
     libraries = [ctypes.CDLL(path) for path in paths if path.startswith("/") and "blas" in os.path.basename(path)]
     before = len(made)
     for prefix, form, (letter, kind) in itertools.product(
-            ("", "scipy_"), ("{}gemm_", "{}gemm_64_", "cblas_{}gemm", "cblas_{}gemm64_"), zip("ds", (np.float64, np.float32))):
+            ("", "scipy_"), ("{}gemm_", "{}gemm_64_", "cblas_{}gemm", "cblas_{}gemm64_"), KINDS.items()):
         name = prefix + form.format(letter)
         if any(hasattr(library, name) for library in libraries):
             for case in itertools.product("CF" if "cblas" in name else "F", (False, True), (False, True), (0, -3)):
@@ -109,12 +117,17 @@ def handled_signals() -> list[str]:
         return [line for line in status if line.startswith(("SigBlk", "SigIgn", "SigCgt"))]
 
 
+def environment_of_children() -> bytes:
+    """os.environ is a copy, which does not show what a library has set since."""
+    return subprocess.run(["env"], check=True, capture_output=True).stdout
+
+
 def everything() -> None:
     warnings.simplefilter("error")
     ThreadPoolExecutor(1).submit(int).result()  # The C library takes a signal for itself with the first thread.
-    environment, cores, signals = dict(os.environ), os.sched_getaffinity(0), handled_signals()
+    environment, cores, signals = environment_of_children(), os.sched_getaffinity(0), handled_signals()
     layouts()
-    assert (environment, cores, signals) == (dict(os.environ), os.sched_getaffinity(0), handled_signals())
+    assert (environment, cores, signals) == (environment_of_children(), os.sched_getaffinity(0), handled_signals())
     names()
     threads()
 
@@ -133,11 +146,24 @@ def sizes() -> None:
     multiply(numbers(64, 64, np.float32), numbers(64, 64, np.float32))
 
 
+def lapack() -> None:
+    a, z = numbers(70, 70), numbers(40, 40, np.complex128)
+    gram = a.T @ a + np.eye(70)
+    assert np.allclose(np.linalg.solve(gram, exact(gram, a)), a)
+    lower = np.linalg.cholesky(gram)
+    assert np.allclose(exact(lower, lower.T), gram)
+    left, values, right = np.linalg.svd(a)
+    assert np.allclose(exact(left * values, right), a)
+    hermitian = z + z.T.conj()
+    values, vectors = np.linalg.eigh(hermitian)
+    assert np.allclose(hermitian @ vectors, vectors * values)
+
+
 def crash() -> None:
     multiply(numbers(8, 8), numbers(8, 8))
     os.kill(os.getpid(), signal.SIGKILL)
 
 
 if __name__ == "__main__":
-    {"everything": everything, "forks": forks, "sizes": sizes, "crash": crash}[sys.argv[1]]()
+    {"everything": everything, "forks": forks, "sizes": sizes, "lapack": lapack, "crash": crash}[sys.argv[1]]()
     print(f"made {len(made)} products")

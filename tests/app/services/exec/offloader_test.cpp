@@ -163,7 +163,7 @@ private slots:
             QCOMPARE(guest.multiply(product), Outcome::done);
             QVERIFY(product.c == product.expected);
             QCOMPARE(guest.gpus[0].conversions > 0, asked && able);
-            const exec::Summary summary = exec::summary_of(*guest.board);
+            const exec::Summary summary = exec::summary_of(*guest.board, {});
             QCOMPARE(summary.emulated.flops, asked && able ? 48.0 * 32 * 40 : 0);
             QCOMPARE(std::ranges::count(summary.warnings, "no-emulation", &Warning::code), able ? 0 : 1);
         }

@@ -102,6 +102,10 @@ private slots:
                                 << "dblat3.in";
         QTest::newRow("sgemm_") << "xblat3s"
                                 << "sblat3.in";
+        QTest::newRow("zgemm_") << "xblat3z"
+                                << "zblat3.in";
+        QTest::newRow("cblas_cgemm") << "xccblat3"
+                                     << "cin3";
         QTest::newRow("cblas_dgemm") << "xdcblat3"
                                      << "din3";
         QTest::newRow("cblas_sgemm") << "xscblat3"
@@ -147,6 +151,20 @@ private slots:
         QCOMPARE(terminal.read("sizes.txt").section('\n', 1), "600x600x2\n70x80x90\n64\n8\n");
         EXPECT_EXIT(0, run, terminal.type("run --json --sizes @sizes.txt --devices cpu --samples 1"));
         QCOMPARE(run.points().size(), 4);
+    }
+
+    void lapack_is_timed_and_right_while_its_products_are_forced() {
+        EXPECT_EXIT(0, reply, Terminal().type("exec --json --force" + script(python_, "lapack")));
+        QStringList routines;
+        for (const auto& each : reply.json()["routines"].toArray()) {
+            const QJsonObject routine = each.toObject();
+            routines << QString("%1 %2/%3")
+                            .arg(routine["name"].toString())
+                            .arg(routine["offloaded"].toInt())
+                            .arg(routine["count"].toInt());
+        }
+        routines.sort();
+        QCOMPARE(routines.join(", "), "dgesdd 0/1, dgesv 0/1, dpotrf 0/1, dsyrk 0/1, zgemm 1/1, zheevd 0/1");
     }
 
     void a_child_has_an_engine_unless_its_parent_had_one() {

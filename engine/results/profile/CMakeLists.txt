@@ -1,0 +1,3 @@
+splitpoint_library(profile
+    PUBLIC splitpoint::types splitpoint::tables
+    PRIVATE splitpoint::analysis splitpoint::plan splitpoint::protocol fmt::fmt)
