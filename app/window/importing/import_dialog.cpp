@@ -27,6 +27,9 @@ QString counted(std::size_t count, const QString& thing) {
 }
 
 QString contents_of(const std::vector<Run>& runs) {
+    if (runs.size() == 1 && runs.front().profile) {
+        return "a program's profile";
+    }
     std::size_t points = 0;
     std::size_t gaps = 0;
     std::size_t failures = 0;

@@ -9,6 +9,7 @@
 #include "app/window/notebook/runs_page.hpp"
 #include "app/window/plots/note_keeper.hpp"
 #include "app/window/plots/notes.hpp"
+#include "app/window/programs/page.hpp"
 #include "app/window/queue/keeper.hpp"
 #include "app/window/widgets/matrix_field.hpp"
 #include "app/window/widgets/theme.hpp"
@@ -62,16 +63,18 @@ QList<QSplitter*> splitters_of(views::ExperimentPage& page) {
 MainWindow::MainWindow(models::Workplace workplace) : workplace_(std::move(workplace)) {
     QApplication::setWindowIcon(QIcon(":/icons/splitpoint.svg"));
     views::apply_theme(views::saved_theme());
-    tabs_ = views::flat_tabs({"Experiment", "Runs", "Hardware"});
+    tabs_ = views::flat_tabs({"Experiment", "Runs", "Hardware", "Programs"});
     tabs_->setObjectName("pages");
     banner_ = new views::Banner;
     experiment_ = new views::ExperimentPage;
     hardware_page_ = new hardware::Page;
+    programs_page_ = new programs::Page;
     picker_ = new machines::Picker;
     pages_ = new QStackedWidget;
     pages_->addWidget(experiment_);
     pages_->addWidget(new QWidget);
     pages_->addWidget(hardware_page_);
+    pages_->addWidget(programs_page_);
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
@@ -106,13 +109,17 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::show_page(Page page) {
+    tabs_->ensurePolished(); // Before the window is shown, they would keep a size without the theme's.
     tabs_->setCurrentIndex(static_cast<int>(page));
 }
 
 void MainWindow::open_run(RunId id) {
-    if (holds_probes(id)) {
+    if (has_workload(id, db::probe_workload)) {
         hardware_page_->open_run(id);
         show_page(Page::hardware);
+    } else if (has_workload(id, profile_workload)) {
+        show_page(Page::programs);
+        programs_page_->open_run(id);
     } else if (store_) {
         experiment_->open_run(id);
         show_page(Page::experiment);
@@ -136,6 +143,7 @@ void MainWindow::open_database(const std::filesystem::path& file) {
     workplace_.database = file;
     experiment_->set_workplace(workplace_, opened.get());
     hardware_page_->set_workplace(workplace_, opened.get());
+    programs_page_->set_workplace(workplace_, opened.get());
     queue_->set_workplace(workplace_, opened.get());
     store_ = std::move(opened);
     runs_ = store_ ? new notebook::RunsPage(*store_) : nullptr;
@@ -239,6 +247,7 @@ void MainWindow::save_layout() const {
 void MainWindow::closeEvent(QCloseEvent* event) {
     experiment_->measurement().stop();
     hardware_page_->measurement().stop();
+    programs_page_->stop();
     detection_.stop();
     save_layout();
     QMainWindow::closeEvent(event);

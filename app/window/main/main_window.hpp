@@ -20,6 +20,10 @@ namespace splitpoint::notebook {
 class RunsPage;
 }
 
+namespace splitpoint::programs {
+class Page;
+}
+
 namespace splitpoint::queue {
 class Keeper;
 }
@@ -31,9 +35,9 @@ class ExperimentPage;
 
 namespace splitpoint::window {
 
-enum class Page { experiment, runs, hardware };
+enum class Page { experiment, runs, hardware, programs };
 
-/// The three pages and their menus. It can be shown at once, while the hardware is detected in the
+/// The four pages and their menus. It can be shown at once, while the hardware is detected in the
 /// background.
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -49,6 +53,7 @@ public:
 
     [[nodiscard]] views::ExperimentPage& experiment() const { return *experiment_; }
     [[nodiscard]] hardware::Page& hardware_page() const { return *hardware_page_; }
+    [[nodiscard]] programs::Page& programs_page() const { return *programs_page_; }
     /// Null while there is no database.
     [[nodiscard]] notebook::RunsPage* runs() const { return runs_; }
 
@@ -79,7 +84,7 @@ private:
     void change_machine(const Remote& remote);
     void detect();
     [[nodiscard]] bool is_measuring() const;
-    [[nodiscard]] bool holds_probes(RunId id) const;
+    [[nodiscard]] bool has_workload(RunId id, std::string_view workload) const;
     /// Says so, and returns false, if something is being measured.
     bool may_start();
     void run_again(const Plan& plan);
@@ -99,6 +104,7 @@ private:
     QStackedWidget* pages_;
     views::ExperimentPage* experiment_;
     hardware::Page* hardware_page_;
+    programs::Page* programs_page_;
     machines::Picker* picker_;
     notebook::RunsPage* runs_ = nullptr;
     queue::Keeper* queue_ = nullptr;

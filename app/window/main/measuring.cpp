@@ -3,6 +3,7 @@
 #include "app/window/hardware/page.hpp"
 #include "app/window/machines/picker.hpp"
 #include "app/window/main/main_window.hpp"
+#include "app/window/programs/page.hpp"
 #include "app/window/queue/keeper.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "db/store.hpp"
@@ -11,7 +12,8 @@
 #include <QAction>
 #include <QStatusBar>
 
-// Which machine measures, and which page may use it: an experiment and probes would spoil each other's times.
+// Which machine measures, and which page may use it: an experiment, probes and a program would spoil each
+// other's times.
 namespace splitpoint::window {
 
 void MainWindow::connect_measuring() {
@@ -20,6 +22,9 @@ void MainWindow::connect_measuring() {
     connect(experiment_, &views::ExperimentPage::noted, this, note);
     connect(hardware_page_, &hardware::Page::troubled, banner_, &views::Banner::show_problem);
     connect(hardware_page_, &hardware::Page::noted, this, note);
+    connect(programs_page_, &programs::Page::troubled, banner_, &views::Banner::show_problem);
+    connect(programs_page_, &programs::Page::noted, this, note);
+    connect(programs_page_, &programs::Page::busy_changed, this, &MainWindow::review_obstacles);
     connect(&experiment_->plan_panel(), &views::PlanPanel::start_requested, this,
             [this] { show_page(Page::experiment); });
     for (const models::Measurement* each : {&experiment_->measurement(), &hardware_page_->measurement()}) {
@@ -28,8 +33,10 @@ void MainWindow::connect_measuring() {
             if (hardware_page_->measurement().busy() && experiment_->measurement().busy()) {
                 experiment_->measurement().stop();
                 banner_->show_problem("The devices are being probed. Measure when that has ended.");
+            } else if (programs_page_->busy() && experiment_->measurement().busy()) {
+                experiment_->measurement().stop();
+                banner_->show_problem("The Programs page is at work. Measure when that has ended.");
             }
-            setWindowTitle(is_measuring() ? "Measuring — Splitpoint" : "Splitpoint");
             review_obstacles();
         });
     }
@@ -82,23 +89,36 @@ void MainWindow::review_obstacles() {
                        ? "No devices could be detected. The Hardware page says why, and can try again."
                        : detection_failure_ + " The Hardware page can try again.";
     }
+    const bool others_measure = experiment_->measurement().busy() || hardware_page_->measurement().busy();
+    // A profile needs no device, so a detection that failed is no obstacle to it.
+    programs_page_->set_machine(
+        hardware_ || detection_failure_.isEmpty() ? hardware_ : Hardware(),
+        !store_                          ? obstacle
+        : !workplace_.remote.via.empty() ? "Programs run on this computer. Choose it at the top right."
+        : others_measure                 ? "Something is being measured, and would disturb the program."
+                                         : "");
+    if (obstacle.isEmpty() && programs_page_->busy()) {
+        obstacle = "The Programs page is at work.";
+    }
     const auto unless = [&](bool applies, const char* reason) {
         return obstacle.isEmpty() && applies ? QString(reason) : obstacle;
     };
     experiment_->set_obstacle(unless(hardware_page_->measurement().busy(), "The devices are being probed."));
     hardware_page_->set_obstacle(
         unless(experiment_->measurement().busy(), "An experiment is being measured."));
-    queue_->set_blocked(hardware_page_->measurement().busy());
+    queue_->set_blocked(hardware_page_->measurement().busy() || programs_page_->busy());
+    setWindowTitle(is_measuring() ? "Measuring — Splitpoint" : "Splitpoint");
     update_menus();
 }
 
 bool MainWindow::is_measuring() const {
-    return experiment_->measurement().busy() || hardware_page_->measurement().busy();
+    return experiment_->measurement().busy() || hardware_page_->measurement().busy() ||
+           programs_page_->busy();
 }
 
-bool MainWindow::holds_probes(RunId id) const {
+bool MainWindow::has_workload(RunId id, std::string_view workload) const {
     try {
-        return store_ && store_->summary(id).workload == db::probe_workload;
+        return store_ && store_->summary(id).workload == workload;
     } catch (const std::exception&) {
         return false; // The Experiment page will say why it cannot be read.
     }
@@ -154,7 +174,7 @@ void MainWindow::resume_run(RunId id) {
         return;
     }
     open_run(id);
-    if (holds_probes(id)) {
+    if (has_workload(id, db::probe_workload)) {
         hardware_page_->resume_run(id);
     } else {
         experiment_->resume_run(id);

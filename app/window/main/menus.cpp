@@ -11,6 +11,7 @@
 #include "app/window/machines/picker.hpp"
 #include "app/window/main/main_window.hpp"
 #include "app/window/notebook/runs_page.hpp"
+#include "app/window/programs/page.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "engine/core/types/version.hpp"
@@ -141,6 +142,8 @@ void MainWindow::update_menus() {
     QMenu* exports = &experiment_->export_menu();
     if (page == Page::hardware) {
         exports = hardware_page_->export_menu();
+    } else if (page == Page::programs) {
+        exports = programs_page_->export_menu();
     } else if (page == Page::runs && runs_ != nullptr) {
         exports = runs_->export_menu();
     }

@@ -13,6 +13,7 @@
 #include "engine/core/text/grid_tag.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/verdict.hpp"
+#include "engine/results/profile/words.hpp"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -35,7 +36,14 @@ bool are_one_grid(const std::vector<const db::RunSummary*>& runs) {
            std::ranges::all_of(runs, [&](const auto* run) { return grid_of(run->annotation.tags) == grid; });
 }
 
+bool is_profile(const db::RunSummary& run) {
+    return run.workload == profile_workload;
+}
+
 QString answers_of(const Run& run) {
+    if (run.profile) {
+        return text_of(profiles::headline(*run.profile)) + "\nOpen the run to see what a GPU would gain.";
+    }
     const auto sizes = analysis::sizes_of(run.points);
     QStringList lines;
     for (const auto& size : std::span(sizes).last(std::min(sizes.size(), answers_shown))) {
@@ -81,9 +89,14 @@ void Preview::show_runs(const std::vector<const db::RunSummary*>& selected) {
     if (const auto pinned = store_.baseline();
         pinned && std::ranges::count(wanted, *pinned, &db::RunSummary::id) == 0) {
         if (const db::RunSummary baseline = store_.summary(*pinned);
-            is_probe(baseline) == is_probe(wanted.front())) {
+            is_probe(baseline) == is_probe(wanted.front()) && !is_profile(baseline) &&
+            !is_profile(wanted.front())) {
             wanted.push_back(baseline);
         }
+    }
+    if (wanted.size() > 1 && std::ranges::any_of(wanted, is_profile)) {
+        show_hint("Profiles are shown one at a time", "The Programs page shows a program before and after.");
+        return;
     }
     const auto probe_runs = std::ranges::count_if(wanted, is_probe);
     if (probe_runs > 0 && probe_runs < std::ssize(wanted)) {

@@ -26,8 +26,7 @@ QAction* make_action(QWidget* page, const char* name, const QString& text, const
 
 RunActions::RunActions(QWidget* page)
     : open(make_action(page, "runs-open", "&Open",
-                       "Show the run on the Experiment page, or probes on the Hardware page",
-                       Qt::Key_Return)),
+                       "Show the run on the Experiment, Hardware or Programs page", Qt::Key_Return)),
       run_again(make_action(page, "runs-again", "Run &again", "Measure the same plan as a new run")),
       resume(make_action(page, "runs-resume", "Re&sume", "Measure what a stopped or interrupted run lacks")),
       select_grid(make_action(page, "runs-select-grid", "Select &grid",

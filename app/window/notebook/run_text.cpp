@@ -70,7 +70,7 @@ QString sizes_text(const db::RunSummary& run) {
 }
 
 QString problem_text(const db::RunSummary& run) {
-    if (is_probe(run)) {
+    if (is_probe(run) || run.workload == profile_workload) {
         return text_of(run.workload);
     }
     QString text = text_of(run.workload) + ' ' + text_of(name_of(run.precision));

@@ -132,8 +132,11 @@ void RunsPage::Parts::connect_actions() {
     };
     on(actions.open, [this] { emit page.open_requested(list->selected_ids().at(0)); });
     on(actions.run_again, [this] {
-        emit page.run_again_requested(
-            plan_to_repeat(store.load(list->selected_ids().at(0), db::Timelines::skip)));
+        if (const Run run = store.load(list->selected_ids().at(0), db::Timelines::skip); run.profile) {
+            emit page.open_requested(run.id); // Its command is shown there before it runs.
+        } else {
+            emit page.run_again_requested(plan_to_repeat(run));
+        }
     });
     on(actions.resume, [this] { emit page.resume_requested(list->selected_ids().at(0)); });
     on(actions.select_grid, [this] {

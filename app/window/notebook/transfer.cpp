@@ -102,13 +102,15 @@ void ExportMenu::set_runs(const std::vector<const db::RunSummary*>& runs) {
     setEnabled(!runs.empty());
     const bool several = runs.size() > 1;
     const bool probes = !runs.empty() && is_probe(*runs.front());
+    const bool profile = !runs.empty() && runs.front()->workload == profile_workload;
     setTitle(several ? "Export selected r&uns" : "Export selected r&un");
-    actions()[0]->setText(probes ? "&Figures as CSV…" : "&Points as CSV…");
+    actions()[0]->setText(probes ? "&Figures as CSV…" : profile ? "Ca&lls as CSV…" : "&Points as CSV…");
+    actions()[1]->setVisible(!profile);
     actions()[1]->setText(probes ? "Curves and &samples as CSV…" : "Raw &samples as CSV…");
     actions()[2]->setText(several ? "Whole runs as &JSON…" : "Whole run as &JSON…");
-    trace_->setVisible(!probes && !several);
+    trace_->setVisible(!probes && !profile && !several);
     chart_->setVisible(!several);
-    command_->setVisible(!several);
+    command_->setVisible(!profile && !several);
 }
 
 QAction* ExportMenu::add_entry(const QString& text, const Work& work, db::Timelines timelines) {

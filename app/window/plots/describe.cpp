@@ -1,5 +1,6 @@
 #include "app/window/plots/describe.hpp"
 
+#include "app/window/plots/describe_profile.hpp"
 #include "app/window/plots/parts.hpp"
 #include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
@@ -120,6 +121,10 @@ Metric default_metric(View view) {
 }
 
 Chart describe(const RunList& as_listed, const ChartOptions& options) {
+    if (as_listed.size() == 1 && as_listed.front()->profile) {
+        const profiles::Account account{"profiled", as_listed.front()->profile.value_or(Profile())};
+        return describe_profile({&account, 1});
+    }
     RunList runs = as_listed;
     std::list<Run> mirrors;
     for (const Run*& run : runs) {

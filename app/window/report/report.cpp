@@ -8,12 +8,15 @@
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/results/analysis/emulation_gain.hpp"
 #include "engine/results/analysis/tradeoff.hpp"
 #include "engine/results/analysis/trends.hpp"
 #include "engine/results/analysis/wording.hpp"
 #include "engine/results/formats/columns.hpp"
 #include "engine/results/overview/table.hpp"
+#include "engine/results/profile/tables.hpp"
+#include "engine/results/profile/words.hpp"
 #include "engine/results/tables/points.hpp"
 #include "engine/results/tables/probes.hpp"
 #include "engine/results/tables/tradeoff.hpp"
@@ -143,7 +146,23 @@ std::vector<plots::Chart> charts_of(const Run& run, std::size_t sizes) {
     return charts;
 }
 
+Content profile_content(const Run& run, const Profile& profile) {
+    const profiles::Account account{.profile = profile};
+    Content content{.title = QString::fromStdString(fmt::format("Profile of a program, run {}", run.id)),
+                    .charts = {plots::describe({&run})}};
+    content.html =
+        "<h1>" + escaped(content.title) + "</h1>" + paragraph(profiles::command_text(profile), "muted") +
+        paragraph(profiles::headline(profile) + " " + joined(profiles::remarks(profile), " ")) +
+        paragraph(run.annotation.notes) +
+        section("Routines", rows_table(profiles::routines_table({&account, 1}))) + chart_place +
+        section("Shapes", rows_table(shapes_table(account, 40))) + section("Hardware", hardware_of(run));
+    return content;
+}
+
 Content content_of(const Run& run) {
+    if (run.profile) {
+        return profile_content(run, *run.profile);
+    }
     const bool probes = run.plan.goal == Goal::probe;
     const Verdicts verdicts = analysis::verdicts_of(run);
     const std::string& name = run.annotation.name;
