@@ -47,6 +47,7 @@ private slots:
                 const std::vector<std::string_view> keys = split_at(line.substr(0, line.find(':')), ",");
                 confirmed.insert(keys.begin(), keys.end());
             }
+            QCOMPARE(confirmed.contains("no_int8_units"), card.lacks_int8_units);
             for (const CardField& field : card_fields()) {
                 QVERIFY2(field.get(card).empty() != confirmed.contains(field.key),
                          (card.name + " " + field.key).c_str());
