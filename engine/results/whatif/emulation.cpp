@@ -232,7 +232,7 @@ std::optional<EmulatedForecast> emulated_forecast(const MeasuredMachine& machine
             throw InputError(too_little_memory);
         }
         result.forecast = predicted;
-        result.sentence = emulated_answer(predicted, native, result.is_runnable);
+        result.sentence = emulated_answer(predicted, native, accuracy_of(machine.plan), result.is_runnable);
         result.assumption = rate_origin(machine, twin, changes);
     } catch (const InputError& error) {
         result.obstacle = error.what();

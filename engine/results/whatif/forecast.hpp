@@ -56,7 +56,8 @@ std::string time_text(const Forecast& forecast, double share);
 std::string answer(const Forecast& changed, const Forecast& stored, const Changes& changes);
 
 /// "With emulation, give the GPU 99%: 54–98 ms, 9.5x to 31x faster than native."
-std::string emulated_answer(const Forecast& emulated, const Forecast& native, bool is_runnable);
+std::string emulated_answer(const Forecast& emulated, const Forecast& native, double accuracy,
+                            bool is_runnable);
 
 /// "Alone, the GPU is limited by its link, ..."; empty if there is nothing to add to the answer.
 std::string reason(const Forecast& forecast);

@@ -1,3 +1,4 @@
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/text.hpp"
 #include "engine/results/analysis/wording.hpp"
@@ -70,9 +71,10 @@ std::string answer(const Forecast& changed, const Forecast& stored, const Change
     return text + ".";
 }
 
-std::string emulated_answer(const Forecast& emulated, const Forecast& native, bool is_runnable) {
-    const char* opening =
-        is_runnable ? "With emulation" : "With emulation, which Splitpoint lacks for this card";
+std::string emulated_answer(const Forecast& emulated, const Forecast& native, double accuracy,
+                            bool is_runnable) {
+    const std::string opening = fmt::format("With emulation{}{}", accuracy_phrase(accuracy),
+                                            is_runnable ? "" : ", which Splitpoint lacks for this card");
     const Prediction best = emulated.best.value_or(Prediction());
     if (best.share == 0) {
         return fmt::format("{}, the CPU alone is still the fastest.", opening);

@@ -152,7 +152,8 @@ Ranking rank(const Plan& problem, std::span<const Run> runs, const std::vector<C
             printable(fmt::format("Data sheets are taken to be fed as well as {} was on {}.",
                                   gpu->info().name, gpu->contender().host)));
     }
-    std::ranges::copy(emulation_notes(ranking, cards, accuracy_of(problem)),
+    ranking.accuracy = accuracy_of(problem);
+    std::ranges::copy(emulation_notes(ranking, cards, ranking.accuracy),
                       std::back_inserter(ranking.assumptions));
     return ranking;
 }

@@ -62,6 +62,7 @@ struct Ranking {
     std::vector<Contender> contenders;    ///< The best natively first; last those that lack the figure.
     std::vector<std::string> left_out;    ///< A sentence for each device that could not be ranked.
     std::vector<std::string> assumptions; ///< A sentence for each reason to doubt the order.
+    double accuracy = 0;                  ///< Of emulation; 0 for that of native arithmetic.
 };
 
 /// `problem` is a valid plan that gives the workload, precision, memory mode and sizes. Of `runs`, latest

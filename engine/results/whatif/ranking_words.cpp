@@ -1,3 +1,4 @@
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/text.hpp"
@@ -240,7 +241,9 @@ std::string emulated_verdict(const Ranking& ranking, Criterion criterion) {
     const std::span<const Contender> all = freely.contenders;
     const bool matters = all.size() > 1 && figure_of(all[1], criterion) &&
                          std::ranges::any_of(all.first(2), &Contender::is_emulated);
-    return matters ? "With emulation allowed, " + verdict(freely, criterion) : "";
+    return matters ? fmt::format("With emulation{} allowed, {}", accuracy_phrase(ranking.accuracy),
+                                 verdict(freely, criterion))
+                   : "";
 }
 
 } // namespace splitpoint::whatif

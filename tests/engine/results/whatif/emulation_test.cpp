@@ -139,6 +139,17 @@ private slots:
         QVERIFY(table.rows[1].cells[RankingColumn::emulated].text.starts_with("≈"));
     }
 
+    void a_reduced_accuracy_is_in_the_answer() {
+        Run run = made_emulating_sweep();
+        kinds::accuracy.set(run.plan, Scalar(1e-6));
+        QVERIFY(emulated_on(machine_of(run)).sentence.starts_with("With emulation at accuracy 1e-06, "));
+        const Ranking ranking =
+            rank(problem_like(run.plan, {emulated_shape}), {},
+                 {*catalogue_card("RTX 5090"), *catalogue_card("Tesla V100")}, Criterion::time);
+        QVERIFY(emulated_verdict(ranking, Criterion::time)
+                    .starts_with("With emulation at accuracy 1e-06 allowed, "));
+    }
+
     void a_run_that_emulated_predicts_from_its_own_points() {
         const Run run = made_emulating_sweep();
         const MeasuredMachine machine = machine_of(run);
