@@ -53,6 +53,21 @@ const Point* without_shortcut(const Run& run, const Contest& contest, std::optio
     return fastest;
 }
 
+/// The best point of each method. `note` follows the word "emulation".
+std::string both_methods(const Run& run, const Point& native, const Point& emulated,
+                         const std::string& note) {
+    const std::string native_way = division_phrase(run, native);
+    const std::string emulated_way = division_phrase(run, emulated);
+    const std::string native_time = format_seconds(measured(native).median_s);
+    const std::string emulated_time = format_seconds(measured(emulated).median_s);
+    if (native_way == emulated_way) {
+        return fmt::format("Native arithmetic takes {}, and emulation{} {}.", native_time, note,
+                           emulated_time);
+    }
+    return fmt::format("Native arithmetic does best with {}, in {}, and emulation{} with {}, in {}.",
+                       native_way, native_time, note, emulated_way, emulated_time);
+}
+
 } // namespace
 
 std::string variant_phrase(const Plan& plan, const Point& point) {
@@ -106,24 +121,25 @@ std::string emulation_clause(const Run& run, const Contest& contest, const Point
     // Where the best point emulated, the headline has named the accuracy already.
     const bool is_named = method_that_ran(best) == Method::emulated;
     return fmt::format("; emulation{} {}", is_named ? "" : accuracy_phrase(accuracy_of(run.plan)),
-                       standing_against(*emulated, *native, "native arithmetic"));
+                       standing_against(*emulated, *native,
+                                        &best == native && best.setting.method == Method::native
+                                            ? "that"
+                                            : "native arithmetic"));
 }
 
 std::string about_emulation(const Run& run, const Contest& contest) {
-    const auto where = [&](const Point& point) {
-        return fmt::format("with {}, in {}", division_phrase(run, point),
-                           format_seconds(measured(point).median_s));
-    };
     std::vector<std::string> sentences;
-    const auto [native, emulated] = best_of_each_method(contest);
-    if (native != nullptr && emulated != nullptr) {
-        sentences.push_back(fmt::format("Native arithmetic does best {}, and emulation {}.", where(*native),
-                                        where(*emulated)));
-    }
-    if (const std::string account = emulated != nullptr ? emulation_account(*emulated) : "";
-        !account.empty()) {
-        sentences.push_back(
-            fmt::format("{} was {}.", native != nullptr ? "That point" : "The work", account));
+    if (const auto [native, emulated] = best_of_each_method(contest); emulated != nullptr) {
+        const bool is_whole = emulated_in(*emulated).value_or(Emulated{}).fraction > 1 - 1e-9;
+        const std::string moduli = is_whole ? emulation_note(*emulated) : "";
+        if (native != nullptr) {
+            sentences.push_back(both_methods(run, *native, *emulated, moduli));
+        }
+        if (const std::string account = emulation_account(*emulated);
+            !account.empty() && (native == nullptr || !is_whole)) {
+            sentences.push_back(
+                fmt::format("{} was {}.", native != nullptr ? "That point" : "The work", account));
+        }
     }
     const Point* fallen_back = nullptr;
     for (const Point* point : contest.candidates) {

@@ -115,7 +115,7 @@ private:
                                                                 : "nothing is clearly faster than " + name,
                                        format_seconds(native_.timing.median_s));
         return rival == nullptr ? ""
-                                : fmt::format("{} takes {} as long.", as_sentence(with_moduli(*rival)),
+                                : fmt::format("By comparison, {} takes {} as long.", with_moduli(*rival),
                                               ratio_text(gain_of(native_, *rival)));
     }
 
@@ -160,7 +160,7 @@ private:
             }
             sentences.push_back(names.empty() ? "" : opening + listed(names) + ".");
         };
-        note(was_declined, "These operands are beyond ");
+        note(was_declined, "The accuracy cannot be promised for these operands by ");
         note(is_wrong, "A wrong result came from ");
         sentences.emplace_back(native_.timing.interval_s ? ""
                                                          : "There are too few samples to tell times apart.");

@@ -199,8 +199,12 @@ private:
                                verdict_.confirmed ? ", confirmed on fresh samples"
                                                   : ", not confirmed on fresh samples");
         }
-        return fmt::format("The best split, {}, runs at {} the speed of {}{}.{}", subject(*contest_.split),
-                           ratio_text(gain_), best_single(), basis,
+        // The headline has named the method.
+        const bool is_alike = allows_emulation(run_.plan) && variant(*contest_.split) == variant(point_) &&
+                              best_single() == subject(point_);
+        return fmt::format("The best split, {}, runs at {} the speed of {}{}.{}",
+                           is_alike ? division_phrase(run_, *contest_.split) : subject(*contest_.split),
+                           ratio_text(gain_), is_alike ? division_phrase(run_, point_) : best_single(), basis,
                            verdict_.kind == VerdictKind::unclear ? " More samples would settle it." : "");
     }
 

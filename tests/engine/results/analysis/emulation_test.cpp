@@ -34,7 +34,7 @@ private slots:
                  "f64 at accuracy 1e-08; emulation is 1.5x faster than native arithmetic");
         QCOMPARE(headline(duel(0.6, 1e-8)),
                  "Use the GPU alone with native arithmetic, 10x faster than the CPU alone, in f64; emulation "
-                 "at accuracy 1e-08 is 2.0x slower than native arithmetic");
+                 "at accuracy 1e-08 is 2.0x slower than that");
         QVERIFY(headline(duel(0.299)).endsWith("in f64; emulation cannot be told from native arithmetic"));
     }
 
@@ -45,9 +45,22 @@ private slots:
         QCOMPARE(analysis::emulation_gain(run, cube_of(1024)).value_or(analysis::Ratio{}).value, 2.0);
         const QString detail = text_of(analysis::verdicts_of(run).at(0).detail);
         QVERIFY2(
-            detail.endsWith("Native arithmetic does best with 50% on the GPU, in 500 ms, and emulation with "
-                            "the GPU alone, in 250 ms. That point was 100% emulated, with up to 15 moduli."),
+            detail.endsWith("Native arithmetic does best with 50% on the GPU, in 500 ms, and emulation (15 "
+                            "moduli) with the GPU alone, in 250 ms."),
             qPrintable(detail));
+    }
+
+    void the_detail_does_not_repeat_the_headline() {
+        Run run = run_with_both_methods();
+        add_method(run, 1024, Method::native, {9, 4, 1});
+        add_method(run, 1024, Method::emulated, {9, 2, 0.5});
+        QCOMPARE(text_of(analysis::verdicts_of(run).at(0).detail),
+                 "The best split, 50% on the GPU, runs at 0.25x (0.25 to 0.25) the speed of the GPU alone. "
+                 "Native arithmetic takes 1.00 s, and emulation (15 moduli) 500 ms.");
+        QVERIFY(analysis::verdicts_of(duel(0.2, 0, {0.5, 0, 15}))
+                    .at(0)
+                    .detail.ends_with("and emulation 200 ms. That point was 50% emulated, with up to 15 "
+                                      "moduli; 50% native, as that ends sooner."));
     }
 
     void a_point_that_fell_back_does_not_read_as_emulated() {

@@ -43,6 +43,8 @@ private slots:
         QVERIFY(tradeoff_words(made_tradeoff(0, {1, 0.995, 1, 1, 1, 1}))
                     .contains("nothing is clearly faster than native f64: 1.00 s"));
         QVERIFY(tradeoff_words(made_tradeoff(0, {1, 3, 1, 1, 1, 1})).contains("native f64 is the fastest"));
+        QVERIFY(tradeoff_words(made_tradeoff(1e-6, {1, 3, 3, 3, 2, 1}))
+                    .contains("By comparison, f32 takes 2.00x"));
         // The bound is kept where giving it up gains nothing.
         QVERIFY(tradeoff_words(made_tradeoff(1e-8, {1, 0.8, 0.5, 0.498, 1, 1}))
                     .contains("emulation to 1e-09 (10 moduli) is among the fastest"));
@@ -58,10 +60,10 @@ private slots:
     void what_was_wrong_or_ran_natively_is_never_the_answer() {
         Run run = made_tradeoff(1e-9, {1, 0.8, 0, 0.4, 0.9, 0.2});
         alternatives_of(run)[1].moduli = 0;
-        QCOMPARE(
-            tradeoff_words(run),
-            "For an error under 1e-09 on the GPU alone, only native f64 will do: 1.00 s. These operands are "
-            "beyond emulation at native accuracy. A wrong result came from emulation to 1e-09.");
+        QCOMPARE(tradeoff_words(run),
+                 "For an error under 1e-09 on the GPU alone, only native f64 will do: 1.00 s. The accuracy "
+                 "cannot be promised for these operands by emulation at native accuracy. A wrong result came "
+                 "from emulation to 1e-09.");
     }
 
     void native_arithmetic_may_miss_the_accuracy() {
