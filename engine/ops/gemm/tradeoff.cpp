@@ -62,6 +62,7 @@ public:
             // A closer one would take the same moduli.
             if (accuracy > 5 * wanted || 5 * accuracy < wanted) {
                 enter_emulated(accuracy);
+                drop_last_if_repeated();
             }
         }
         sample();
@@ -101,6 +102,20 @@ private:
     void enter_emulated(double accuracy) {
         const Alternative alternative{plan_.precision, Method::emulated, accuracy};
         attempt(alternative, [&] { enter(alternative, operands_, verifier_); });
+    }
+
+    /// Two accuracies may come to the same computation, as all do for small whole numbers.
+    void drop_last_if_repeated() {
+        const Entrant& last = entrants_.back();
+        const auto is_same = [&](const Entrant& other) {
+            return other.trial && other.alternative.method == Method::emulated &&
+                   other.alternative.moduli == last.alternative.moduli &&
+                   other.alternative.error == last.alternative.error;
+        };
+        if (last.trial && last.alternative.accuracy > 0 && last.alternative.accuracy != accuracy_of(plan_) &&
+            std::any_of(entrants_.begin(), entrants_.end() - 1, is_same)) {
+            entrants_.pop_back();
+        }
     }
 
     void enter_rounded(Precision precision) {

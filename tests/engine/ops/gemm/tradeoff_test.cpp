@@ -153,6 +153,7 @@ private slots:
                                *rig.machine);
         const Alternative exact = integers.find(Precision::f64, Method::emulated);
         QVERIFY(exact.element_error == 0 && exact.moduli > 0 && exact.moduli < 5);
+        QCOMPARE(integers.tradeoff.alternatives.size(), 3); // Every accuracy takes the same moduli.
 
         Studied huge(plan_on_files(folder, 20, [&] { return 1e30 * dice.fraction(); }), {20, 20, 20},
                      *rig.machine);
