@@ -1,10 +1,12 @@
 #include "engine/core/grid/grid.hpp"
 
 #include "engine/core/grid/lists.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/options.hpp"
 #include "engine/core/plan/parse.hpp"
 #include "engine/core/plan/validate.hpp"
+#include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/text.hpp"
 #include "engine/core/types/input_error.hpp"
@@ -78,6 +80,11 @@ Plan plan_with(Plan plan, const Combination& combination) {
     for (const Choice& choice : combination) {
         plan_option(choice.key).set(plan, choice.value, {});
     }
+    const bool lists_precisions = std::ranges::count(combination, "precision", &Choice::key) > 0;
+    if (lists_precisions && allows_emulation(plan) && allows_native(plan) && !may_ask_for_emulation(plan)) {
+        plan.methods.clear();
+        kinds::accuracy.set(plan, Scalar(0));
+    }
     return plan;
 }
 
@@ -109,12 +116,17 @@ void for_each_plan(const Grid& grid, const std::function<void(const Plan&)>& use
 
 void validate(const Grid& grid) {
     std::int64_t points = 0;
+    bool emulates = false;
     for_each_plan(grid, [&](const Plan& plan) {
+        emulates = emulates || allows_emulation(plan);
         if (points <= limits::grid_points) {
             validate(plan);
             points += plan.goal == Goal::probe ? 0 : count_points(fitted(plan));
         }
     });
+    if (allows_emulation(grid.plan) && !emulates) {
+        validate(grid.plan); // It says why nothing can be emulated.
+    }
     if (points > limits::grid_points) {
         throw InputError(fmt::format("the grid's runs have more than {} points together, which is the limit",
                                      limits::grid_points));

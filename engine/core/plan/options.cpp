@@ -109,6 +109,15 @@ PlanOption declared_option(const WorkloadOption& own) {
     if (std::holds_alternative<bool>(own.usual)) {
         return as(Kind::flag, "", parse_flag);
     }
+    if (&own == &kinds::accuracy) {
+        return as(Kind::number, "X", [](std::string_view text, std::string_view key) {
+            try {
+                return parse_scalar(text, key);
+            } catch (const InputError&) {
+                throw InputError("the accuracy must be one number such as 1e-8, not " + in_quotes(text));
+            }
+        });
+    }
     if (std::holds_alternative<Scalar>(own.usual)) {
         return as(Kind::number, "X", parse_scalar);
     }

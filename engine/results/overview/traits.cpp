@@ -2,6 +2,7 @@
 
 #include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/options.hpp"
+#include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
@@ -103,7 +104,7 @@ Level methods_level(const Run& run) {
     if (allows_emulation(run.plan)) {
         return word_level(methods_phrase(run.plan));
     }
-    const bool has_choice = may_ask_for_emulation(run.plan) && !analysis::is_table(run);
+    const bool has_choice = find_method(run.plan, Method::emulated) != nullptr && !analysis::is_table(run);
     return has_choice ? unremarkable(word_level("native")) : Level{};
 }
 
@@ -124,7 +125,9 @@ Trait option_trait(const WorkloadOption& option) {
         Level level = word_level(text.empty() ? "default" : text, title + " ");
         level.is_unremarkable =
             value == option.usual && (option.role != WorkloadOption::Role::size || text.empty());
-        if (const bool* on = std::get_if<bool>(&value)) {
+        if (&option == &kinds::accuracy && !allows_emulation(run.plan)) {
+            level.phrase.clear(); // Its method says that already.
+        } else if (const bool* on = std::get_if<bool>(&value)) {
             level.phrase = *on ? title : "no " + title;
         } else if (const auto* count = std::get_if<std::int64_t>(&value)) {
             level.order = static_cast<double>(*count);

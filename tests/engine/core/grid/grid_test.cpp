@@ -71,6 +71,19 @@ private slots:
         QVERIFY(plan_with(grid.plan, combinations(grid)[0]) == grid.plan);
     }
 
+    void a_precision_that_cannot_be_emulated_runs_natively_where_that_is_allowed() {
+        const auto asking = [](const char* precisions, const char* methods) {
+            return grid_with({{"precision", precisions}, {"methods", methods}, {"accuracy", "1e-8"}});
+        };
+        const Grid grid = asking("f32,f64", "native,emulated");
+        validate(grid);
+        QVERIFY(plan_with(grid.plan, combinations(grid)[0]) == grid_with({{"precision", "f32"}}).plan);
+        QVERIFY(plan_with(grid.plan, combinations(grid)[1]) == asking("f64", "native,emulated").plan);
+        VERIFY_REFUSED(validate(asking("f32,f64", "emulated")), "with f32: the method emulated needs");
+        VERIFY_REFUSED(validate(asking("f32,c64", "native,emulated")), "needs the precision f64 or c128");
+        VERIFY_REFUSED(grid_with({{"accuracy", "1e-8,1e-6"}}), "one number such as 1e-8, not");
+    }
+
     void a_combination_reads_as_words() {
         QCOMPARE(format_combination({{"devices", "cpu,cuda:0/8"}, {"device_memory", "0"}, {"threads", "0"}}),
                  "cpu + cuda:0/8, no cap, automatic threads");

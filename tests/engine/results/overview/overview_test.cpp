@@ -1,3 +1,4 @@
+#include "engine/core/text/text.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/results/analysis/compare.hpp"
 #include "engine/results/overview/arrangement.hpp"
@@ -62,6 +63,15 @@ class OverviewTest : public QObject {
     }
 
 private slots:
+    void a_native_run_beside_an_emulated_one_is_labelled_by_its_method() {
+        std::vector<Run> runs{grid_run(Precision::f32, MemoryMode::pinned, 1),
+                              grid_run(Precision::f64, MemoryMode::pinned, 1)};
+        runs[1].plan.methods = {Method::native, Method::emulated};
+        runs[1].plan.options["accuracy"] = Scalar(1e-8);
+        QCOMPARE(text_of(joined(differences_of(list_of(runs)), "|")),
+                 "f32, native|f64, native and emulated, accuracy 1e-08");
+    }
+
     void what_varies_is_found_and_the_rest_is_shared() {
         const std::vector<Run> runs = made_grid();
         QCOMPARE(factors_in(runs),
