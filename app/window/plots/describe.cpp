@@ -146,7 +146,9 @@ Chart describe(const RunList& as_listed, const ChartOptions& options) {
     const bool names_methods = runs.size() == 1 && allows_emulation(runs.front()->plan);
     if (const analysis::Variety variety = variety_of(runs);
         variety.any() && (view == View::heat_map || (view == View::sizes && !names_methods))) {
-        add_remark(chart, "Each point is that of its " + fastest_of(variety));
+        add_remark(chart, view == View::heat_map && allows_emulation(runs.front()->plan)
+                              ? "Each size shows its faster method"
+                              : "Each point is that of its " + fastest_of(variety));
     }
     if (chart.metric == Metric::gflops) {
         name_rate(chart, runs, options.scale);

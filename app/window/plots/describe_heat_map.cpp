@@ -1,9 +1,11 @@
 #include "app/window/plots/geometry.hpp"
 #include "app/window/plots/parts.hpp"
 #include "app/window/plots/share_axis.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/prediction.hpp"
+#include "engine/results/analysis/verdict.hpp"
 #include "engine/results/whatif/predicted_curve.hpp"
 
 #include <algorithm>
@@ -14,11 +16,30 @@ namespace {
 /// The static points of one size by share; where a share was measured twice, the faster.
 using Row = std::map<double, const Point*>;
 
-std::map<Shape, Row> rows_of(const Run& run) {
+/// A search measures each method at shares of its own, so a row of both would be striped. Where a run allows
+/// both, this gives the faster one of each size.
+std::map<Shape, Method> faster_methods(const Run& run) {
+    std::map<Shape, Method> methods;
+    if (allows_emulation(run.plan) && allows_native(run.plan)) {
+        for (const analysis::Verdict& verdict : analysis::verdicts_of(run)) {
+            const auto best =
+                std::ranges::find(run.points, verdict.best ? verdict.best->point_id : -1, &Point::id);
+            methods[verdict.shape] = best != run.points.end() ? method_that_ran(*best) : Method::native;
+        }
+    }
+    return methods;
+}
+
+std::map<Shape, Row> rows_of(const Run& run, const std::map<Shape, Method>& methods) {
     std::map<Shape, Row> rows;
     for (const Point& point : run.points) {
         const auto share = share_of(point);
         if (point.setting.strategy != Strategy::static_split || point.setting.shares.size() < 2 || !share) {
+            continue;
+        }
+        if (const auto shown = methods.find(point.setting.shape);
+            shown != methods.end() &&
+            (shown->second == Method::emulated) != (point.setting.method == Method::emulated)) {
             continue;
         }
         const Point*& known = rows[point.setting.shape][*share];
@@ -114,7 +135,8 @@ void scale_colours(Chart& chart, Scale scale) {
 Chart describe_heat_map(const RunList& runs, const ChartOptions& options, Metric metric) {
     const Run& run = *runs.front();
     const ChartedRun charted(runs, 0, metric);
-    std::map<Shape, Row> rows = rows_of(run);
+    const std::map<Shape, Method> methods = faster_methods(run);
+    std::map<Shape, Row> rows = rows_of(run, methods);
     // Planned sizes have their rows from the start, so that the map fills without moving.
     for (const Shape& shape : run.plan.sizes) {
         rows.try_emplace(shape);
@@ -142,8 +164,12 @@ Chart describe_heat_map(const RunList& runs, const ChartOptions& options, Metric
     for (std::size_t index = 0; index < sizes.size(); ++index) {
         const Row& row = rows[sizes[index]];
         const Range y{index - 0.5, index + 0.5};
-        chart.y.ticks.push_back({static_cast<double>(index), format_shape(sizes[index])});
-        if (options.predictions && run.plan.goal == Goal::find) {
+        const bool is_emulated =
+            methods.contains(sizes[index]) && methods.at(sizes[index]) == Method::emulated;
+        chart.y.ticks.push_back(
+            {static_cast<double>(index), format_shape(sizes[index]) + (is_emulated ? ", emulated" : "")});
+        // Beside native arithmetic, emulation has no model.
+        if (options.predictions && !is_emulated && run.plan.goal == Goal::find) {
             add_predicted_cells(chart, charted, sizes[index], y);
         }
         const std::optional<Sample> ridge = add_cells(chart, charted, row, y);

@@ -33,6 +33,15 @@ private slots:
         QCOMPARE(chart.rules.back().label, "emulation pays from 1024");
     }
 
+    void a_row_of_the_heat_map_is_of_one_method() {
+        Run run = two_sizes();
+        testing::add_method(run, 1024, Method::native, {9, 3, 1});
+        const plots::Chart chart = plots::describe({&run}, {.view = plots::View::heat_map});
+        QCOMPARE(chart.y.ticks.at(0).label, "512");
+        QCOMPARE(chart.y.ticks.at(1).label, "1024, emulated");
+        QCOMPARE(chart.boxes.size(), 4U);
+    }
+
     void an_overlay_names_a_reduced_accuracy() {
         const Run run = two_sizes();
         const Run older = testing::sweep_run({9, 1});
