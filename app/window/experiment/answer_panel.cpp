@@ -32,17 +32,18 @@ tables::Table answers_table(const std::vector<analysis::Verdict>& verdicts) {
     return table;
 }
 
-QString state_text(const Run& run) {
+/// The brief one leaves out when the run was made and how long it took.
+QString state_text(const Run& run, bool brief) {
     QStringList parts{QString("run %1").arg(run.id)};
     if (!run.source.empty()) {
         parts << (is_example(run.uid) ? "an example, from another machine" : "imported");
     } else if (run.remote && run.hardware) {
         parts << "on " + QString::fromStdString(printable(run.hardware->host)).left(40);
     }
-    parts << local_time(run.started);
+    parts << (brief ? QString() : local_time(run.started));
     if (run.status != RunStatus::done) {
         parts << QString::fromStdString(std::string(name_of(run.status)));
-    } else if (run.duration_s > 0) {
+    } else if (run.duration_s > 0 && !brief) {
         parts << "done in " + QString::fromStdString(format_duration(run.duration_s));
     }
     if (run.annotation.untrusted) {
@@ -72,6 +73,7 @@ AnswerPanel::AnswerPanel()
     : resume_action(new QAction("Res&ume", this)), settle_action(new QAction("Take more samples", this)),
       name_(heading_label({})), state_(text_label({}, "muted")), model_(new models::TableModel(this)),
       list_(new QTreeView), detail_(text_label({}, "muted")), more_(new QToolButton) {
+    name_->setObjectName("answer-name");
     name_->setWordWrap(false);
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     detail_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -109,8 +111,10 @@ AnswerPanel::AnswerPanel()
         auto* button = new QToolButton;
         button->setObjectName(name);
         button->setDefaultAction(action);
-        connect(action, &QAction::visibleChanged, button,
-                [button] { button->setVisible(button->defaultAction()->isVisible()); });
+        connect(action, &QAction::visibleChanged, button, [this, button] {
+            button->setVisible(button->defaultAction()->isVisible());
+            fit_heading();
+        });
         top->addWidget(button);
     }
     auto* bottom = new QHBoxLayout;
@@ -137,8 +141,9 @@ AnswerPanel::AnswerPanel()
 void AnswerPanel::show_run(const Run& run, const std::vector<analysis::Verdict>& verdicts,
                            std::optional<Shape> chosen) {
     const std::string& name = run.annotation.name.empty() ? run.source : run.annotation.name;
-    name_->setText(name.empty() ? "The answer" : QString::fromStdString(printable(name)));
-    state_->setText(state_text(run));
+    whole_name_ = name.empty() ? "The answer" : QString::fromStdString(printable(name));
+    whole_state_ = state_text(run, false);
+    brief_state_ = state_text(run, true);
     const bool sound = run.status == RunStatus::done || run.status == RunStatus::running;
     set_tone(*state_,
              sound && !run.annotation.untrusted && !analysis::was_disturbed(run) ? "muted" : "warning");
@@ -180,7 +185,29 @@ void AnswerPanel::resizeEvent(QResizeEvent* event) {
     fit();
 }
 
+void AnswerPanel::fit_heading() {
+    constexpr int gap = 8;
+    int room = width() - 2 * (side_margin + 1) - gap;
+    for (const QToolButton* button : findChildren<QToolButton*>()) {
+        room -= button->defaultAction() != nullptr && button->defaultAction()->isVisible()
+                    ? button->sizeHint().width() + gap
+                    : 0;
+    }
+    const auto room_beside = [&](const QString& state) {
+        return room - state_->fontMetrics().horizontalAdvance(state);
+    };
+    const QFontMetrics metrics = name_->fontMetrics();
+    const bool fits = metrics.horizontalAdvance(whole_name_) <= room_beside(whole_state_);
+    state_->setText(fits ? whole_state_ : brief_state_);
+    name_->setText(fits ? whole_name_
+                        : metrics.elidedText(whole_name_, Qt::ElideRight, room_beside(brief_state_)));
+    for (QLabel* label : {name_, state_}) {
+        label->setToolTip(fits ? QString() : models::plain_tip(whole_name_ + "\n" + whole_state_));
+    }
+}
+
 void AnswerPanel::fit() {
+    fit_heading();
     const bool is_open = more_->isChecked();
     more_->setText(is_open ? "Less" : "More");
     const QFontMetrics metrics = detail_->fontMetrics();

@@ -42,6 +42,8 @@ protected:
 private:
     /// Makes room for the longest detail of the run, so that the chart stays still while the wording changes.
     void fit();
+    /// Where the name and the state do not fit side by side, the state gives way first.
+    void fit_heading();
 
     QLabel* name_;
     QLabel* state_;
@@ -49,6 +51,9 @@ private:
     QTreeView* list_;
     QLabel* detail_;
     QToolButton* more_;
+    QString whole_name_;
+    QString whole_state_;
+    QString brief_state_;
     QString whole_detail_;
     QString longest_detail_;
     int sizes_ = 1;

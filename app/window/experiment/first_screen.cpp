@@ -59,7 +59,7 @@ FirstScreen::FirstScreen() : devices_(text_label()) {
             "Rank the built-in cards for your problem. You need own none of them.");
 
     auto* samples = new QHBoxLayout;
-    QLabel* invitation = text_label("Or open an example, measured on another machine:", "muted");
+    QLabel* invitation = text_label("Or open a measured example:", "muted");
     invitation->setWordWrap(false);
     samples->addWidget(invitation);
     for (const Example& example : examples()) {

@@ -99,7 +99,7 @@ QLayout* RankingPanel::make_controls() {
     }
     precision_->addItems(words_for(workload_kinds().front().precisions));
     memory_->addItems(words_for(all_values<MemoryMode>()));
-    criterion_->addItems({"time", "energy", "work for the money"});
+    criterion_->addItems({"time", "energy", "value"});
     sizes_->setObjectName("rank-sizes");
     sizes_->setToolTip("One size or several, such as 4096,8192 or 4096x1024x512");
     workload_->setToolTip("What is computed: gemm is a matrix product");
@@ -109,10 +109,10 @@ QLayout* RankingPanel::make_controls() {
         "copied; resident is the card's own");
     accuracy_->setObjectName("rank-accuracy");
     accuracy_->setPlaceholderText("as native");
-    accuracy_->setMaximumWidth(12 * fontMetrics().averageCharWidth());
+    accuracy_->setFixedWidth(fontMetrics().horizontalAdvance(accuracy_->placeholderText() + "00"));
     accuracy_->setToolTip(
         "The error that emulation may make in an element, as a fraction of |A||B|, such as 1e-8");
-    criterion_->setToolTip("Work for the money is the rate divided by your price");
+    criterion_->setToolTip("Value is the work for the money: the rate divided by your price");
     cards_->setObjectName("rank-cards");
     cards_->setToolTip("Show or hide the list of cards");
     cards_->setCheckable(true);

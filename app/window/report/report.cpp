@@ -90,8 +90,8 @@ QString tradeoffs(const Run& run) {
     }
     return html.isEmpty()
                ? html
-               : html + left_out_note(std::ssize(all)) + paragraph(tables::tradeoff_caption, "muted") +
-                     rows_table(tables::brief_tradeoff_table(run));
+               : html + left_out_note(std::ssize(all)) + rows_table(tables::brief_tradeoff_table(run)) +
+                     paragraph(tables::tradeoff_caption, "muted");
 }
 
 /// The run's warnings, then each distinct thing said of its points, with the first point it was said of.

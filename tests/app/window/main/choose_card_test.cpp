@@ -77,7 +77,7 @@ private slots:
 
         QVERIFY(enter_price(0, "9000").contains("gmasse/gpu-specs"));
         enter_price(1, "100");
-        pick("rank-by", "work for the money");
+        pick("rank-by", "value");
         QVERIFY(desk_->text("rank-verdict")
                     .startsWith("GeForce RTX 4090 (predicted) gives the most for its price"));
 

@@ -12,6 +12,7 @@
 #include <QApplication>
 #include <QDialog>
 #include <QDir>
+#include <QLabel>
 #include <QListWidget>
 #include <QRegularExpression>
 #include <QScrollBar>
@@ -142,6 +143,9 @@ private slots:
         const QSize room(960, 470);
         resize_to(room);
         QCOMPARE(desk_->window().size(), room);
+        const QLabel& name = desk_->widget<QLabel>("answer-name");
+        QCOMPARE(name.text(), "Example: A whole H100");
+        QTRY_VERIFY(name.width() >= name.fontMetrics().horizontalAdvance(name.text()));
     }
 
     void only_an_unclear_answer_offers_more_samples() {
