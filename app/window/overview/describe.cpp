@@ -38,6 +38,13 @@ public:
             }
         }
         marked_ = telling_factors(overview, shown, parts_.marks);
+        // Emulation and its accuracy are named even where another factor tells the same runs apart.
+        for (const int factor : parts_.marks) {
+            const std::string& key = overview.factors[factor].key;
+            if ((key == "methods" || key == "accuracy") && std::ranges::count(marked_, factor) == 0) {
+                marked_.push_back(factor);
+            }
+        }
         for (const Configuration& configuration : overview.configurations) {
             if (parts_.draws(configuration)) {
                 const std::vector<int> mark = levels_of(configuration, marked_);

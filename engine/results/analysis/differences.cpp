@@ -51,9 +51,9 @@ void note_cpu(DifferenceList& list, const CpuInfo& before, const CpuInfo& after)
     list.note("RAM", rough_memory(before.memory_bytes), rough_memory(after.memory_bytes));
 }
 
-/// Only a run that emulates adds the CPU's int8 units to its kernel, so their absence is no change.
+/// The absence of int8 units is no change.
 void note_cpu_kernels(DifferenceList& list, std::string_view before, std::string_view after) {
-    constexpr std::string_view lead = ", int8 on ";
+    constexpr std::string_view lead = int8_units_lead;
     const std::size_t before_end = before.find(lead);
     const std::size_t after_end = after.find(lead);
     list.note("BLAS kernel", before.substr(0, before_end), after.substr(0, after_end));

@@ -7,6 +7,9 @@ namespace splitpoint::analysis {
 /// The warning on an imported table that names no precision, whose plan therefore holds a guess.
 inline constexpr const char* unknown_precision_code = "unknown-precision";
 
+/// Only a run that emulates adds the CPU's int8 units to its kernel, after these words.
+inline constexpr std::string_view int8_units_lead = ", int8 on ";
+
 /// Whether the run is someone's table, whose plan says little of how it was measured.
 bool is_table(const Run& run);
 

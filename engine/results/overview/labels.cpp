@@ -1,5 +1,6 @@
 #include "engine/results/overview/labels.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/text.hpp"
 #include "engine/results/analysis/wording.hpp"
@@ -36,9 +37,14 @@ std::string own_name(const Run& run) {
 std::vector<std::string> differences_of(const RunList& runs) {
     std::vector<std::string> words(runs.size());
     const auto add = [&](const Trait& trait) {
-        const std::vector<Level> levels = levels_in(runs, trait);
+        std::vector<Level> levels = levels_in(runs, trait);
         if (!vary(levels)) {
             return;
+        }
+        for (std::size_t run = 0; trait.key == "accuracy" && run < runs.size(); ++run) {
+            if (!allows_emulation(runs[run]->plan)) {
+                levels[run].phrase.clear(); // Its method says that already.
+            }
         }
         std::vector<std::string> longer(words.size());
         std::ranges::transform(words, levels, longer.begin(),

@@ -2,7 +2,6 @@
 
 #include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/options.hpp"
-#include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
@@ -125,9 +124,7 @@ Trait option_trait(const WorkloadOption& option) {
         Level level = word_level(text.empty() ? "default" : text, title + " ");
         level.is_unremarkable =
             value == option.usual && (option.role != WorkloadOption::Role::size || text.empty());
-        if (&option == &kinds::accuracy && !allows_emulation(run.plan)) {
-            level.phrase.clear(); // Its method says that already.
-        } else if (const bool* on = std::get_if<bool>(&value)) {
+        if (const bool* on = std::get_if<bool>(&value)) {
             level.phrase = *on ? title : "no " + title;
         } else if (const auto* count = std::get_if<std::int64_t>(&value)) {
             level.order = static_cast<double>(*count);
@@ -160,7 +157,11 @@ std::string of_accelerators(const Run& run, std::string DeviceInfo::*fact) {
 
 Level blas_level(const Run& run) {
     const DeviceInfo* cpu = device_in(run, cpu_id);
-    return cpu == nullptr ? Level{} : unremarkable(word_level(joined({cpu->library, cpu->kernel}, " ")));
+    if (cpu == nullptr) {
+        return {};
+    }
+    const std::string kernel = cpu->kernel.substr(0, cpu->kernel.find(analysis::int8_units_lead));
+    return unremarkable(word_level(joined({cpu->library, kernel}, " ")));
 }
 
 std::vector<Trait> list_traits() {

@@ -41,6 +41,16 @@ private slots:
         QCOMPARE(samples_of(chart.panels[1].series.at(1)), "1:8 2:8 8:4");
     }
 
+    void emulation_and_its_accuracy_are_always_named() {
+        std::vector<Run> runs{grid_run(Precision::f32, MemoryMode::pinned, 1),
+                              grid_run(Precision::f64, MemoryMode::pinned, 1)};
+        runs[1].plan.methods = {Method::native, Method::emulated};
+        runs[1].plan.options["accuracy"] = Scalar(1e-8);
+        const QString legend =
+            legend_of(chart_of(runs, {.wishes = {.x = "size", .colour = "precision", .panel = "none"}}));
+        QVERIFY2(legend.contains("native and emulated, accuracy 1e-08"), qPrintable(legend));
+    }
+
     void each_measure_has_its_own_figures() {
         std::vector<Run> runs = made_grid();
         runs.resize(3);

@@ -68,6 +68,9 @@ private slots:
                               grid_run(Precision::f64, MemoryMode::pinned, 1)};
         runs[1].plan.methods = {Method::native, Method::emulated};
         runs[1].plan.options["accuracy"] = Scalar(1e-8);
+        runs[1].hardware = some_hardware();
+        runs[1].hardware->devices[0].kernel += ", int8 on AMX";
+        QCOMPARE(std::ranges::count(overview_of(list_of(runs)).factors, "blas", &Factor::key), 0);
         QCOMPARE(text_of(joined(differences_of(list_of(runs)), "|")),
                  "f32, native|f64, native and emulated, accuracy 1e-08");
     }
