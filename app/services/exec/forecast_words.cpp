@@ -72,8 +72,8 @@ std::string ceiling_sentence(const Profile& profile) {
     const double most = profile.wall_s / (profile.wall_s - taken_s);
     const std::string limit = most > 100 ? ""
                               : most < 1.05
-                                  ? ", so no GPU could make a difference"
-                                  : ", so no GPU could make it over " +
+                                  ? ", so under exec no GPU would make a difference"
+                                  : ", so under exec no GPU could make it over " +
                                         profiles::change_text(profile.wall_s, profile.wall_s - taken_s);
     return fmt::format("{}, which is {} of the program's time{}.", start,
                        profiles::share_of_wall(profile, taken_s), limit);

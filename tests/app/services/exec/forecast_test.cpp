@@ -91,7 +91,8 @@ private slots:
         const exec::ProgramOutlook outlook = exec::outlook_of(store_with_card(), run, hardware_, {}, {});
         QVERIFY(std::abs(wall_of(outlook.here) - (9 + 10 * card_s + exec::usual_setup_s)) < 0.01);
         QCOMPARE(QString::fromStdString(outlook.ceiling),
-                 "exec takes only gemm, which is 25% of the program's time, so no GPU could make it over "
+                 "exec takes only gemm, which is 25% of the program's time, so under exec no GPU could make "
+                 "it over "
                  "1.33x faster.");
     }
 
