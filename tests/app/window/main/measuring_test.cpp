@@ -6,6 +6,7 @@
 #include "app/window/plots/chart_widget.hpp"
 #include "db/store.hpp"
 #include "engine/core/plan/workloads/gemm.hpp"
+#include "engine/core/plan/workloads/kind.hpp"
 #include "engine/results/formats/export.hpp"
 #include "tests/app/window/main/desk.hpp"
 #include "tests/support/suite.hpp"
@@ -168,10 +169,10 @@ private slots:
             QTRY_VERIFY_WITH_TIMEOUT(!desk_->busy(), patience_ms);
             const Run run = desk_->stored(index);
             QCOMPARE(QString::fromStdString(run.plan.workload), choice.currentText());
-            // One block of a factorization cannot be halved.
+            // One block of a factorization cannot be halved, and PoCL has no eigh or svd.
             const auto skipped = std::ranges::count(run.points, PointStatus::skipped, &Point::status);
             QCOMPARE(std::ranges::count_if(run.points, is_usable) + skipped, std::ssize(run.points));
-            QVERIFY(3 * skipped <= std::ssize(run.points));
+            QVERIFY((kind_of(run.plan).indivisible ? 2 : 3) * skipped <= std::ssize(run.points));
             QVERIFY(!desk_->chart().chart().series.empty());
         }
     }
