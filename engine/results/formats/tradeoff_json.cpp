@@ -34,7 +34,7 @@ Json tradeoffs_json(const Run& run) {
             alternatives.push_back(alternative_json(each, answer));
         }
         const int device = answer.tradeoff->device;
-        const std::optional<Interval> interval = answer.gain ? answer.gain->interval : std::nullopt;
+        const bool has_interval = answer.gain && answer.gain->interval;
         answers.push_back(
             {{"m", answer.shape.m},
              {"n", answer.shape.n},
@@ -44,8 +44,8 @@ Json tradeoffs_json(const Run& run) {
              {"fastest", answer.fastest != nullptr ? alternative_json(*answer.fastest, answer) : Json()},
              {"promised", answer.is_promised},
              {"gain", answer.gain ? Json(answer.gain->value) : Json()},
-             {"gain_low", interval ? Json(interval->low) : Json()},
-             {"gain_high", interval ? Json(interval->high) : Json()},
+             {"gain_low", has_interval ? Json(answer.gain->interval->low) : Json()},
+             {"gain_high", has_interval ? Json(answer.gain->interval->high) : Json()},
              {"sentence", answer.sentence},
              {"detail", answer.detail},
              {"alternatives", std::move(alternatives)}});
