@@ -43,7 +43,7 @@ Json program_forecast_json(const exec::ProgramForecast& forecast) {
 
 std::string routines_report(const Profile& profile, std::size_t most_shapes) {
     const profiles::Account account{.profile = profile};
-    const std::string start = profiles::headline(profile) + "\n" + sentence_lines(profiles::remarks(profile));
+    std::string start = profiles::headline(profile) + "\n" + sentence_lines(profiles::remarks(profile));
     if (profile.calls.empty()) {
         return start;
     }

@@ -100,9 +100,10 @@ Run run_of(Profile profile, const Ending& ending, const Hardware& hardware, cons
         }
         title = title.substr(0, end) + "…";
     }
-    const std::time_t started = std::time(nullptr) - std::llround(profile.wall_s);
+    const double wall_s = profile.wall_s;
+    const std::time_t started = std::time(nullptr) - std::llround(wall_s);
     return {.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(started)),
-            .duration_s = profile.wall_s,
+            .duration_s = wall_s,
             .status = ending.status == 0 ? RunStatus::done : RunStatus::failed,
             .message = ending.status == 0 ? "" : ending_text(ending),
             .version = std::string(product_version()),

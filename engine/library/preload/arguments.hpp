@@ -95,7 +95,7 @@ public:
 
     /// Of the routine's own type.
     kernels::Scalar scalar(int position) const {
-        const int place = signature.places[position];
+        const std::int8_t place = signature.places[position];
         const std::byte* at =
             place < 0 ? reinterpret_cast<const std::byte*>(&reals_[-place - 1]) : pointer(position);
         const auto part = [&](std::size_t index) -> double {

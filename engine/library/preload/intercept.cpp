@@ -29,7 +29,7 @@ bool read_shape(const Arguments& arguments, Shape& shape, CallKind& kind) {
     if (signature.side != absent) {
         shape.k = arguments.letter(signature.side) == 'L' ? shape.m : shape.n;
     }
-    for (const int job : signature.jobs) {
+    for (const std::int8_t job : signature.jobs) {
         kind.vectors = kind.vectors || (job != absent && arguments.letter(job) != 'N');
     }
     return (shape.m | shape.n | shape.k) >= 0 &&

@@ -15,8 +15,9 @@ Shape simulated_part(Shape part) {
     const auto tiles = [&](std::int64_t Shape::*side) {
         return static_cast<double>(schedule::ceil_div(part.*side, full_tile.*side));
     };
+    constexpr std::array sides{&Shape::m, &Shape::n, &Shape::k};
     while (tiles(&Shape::m) * tiles(&Shape::n) * tiles(&Shape::k) > simulated_tiles) {
-        std::int64_t& longest = part.*std::ranges::max({&Shape::m, &Shape::n, &Shape::k}, {}, tiles);
+        std::int64_t& longest = part.**std::ranges::max_element(sides, {}, tiles);
         longest = schedule::ceil_div(longest, 2);
     }
     return part;
