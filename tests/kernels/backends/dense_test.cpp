@@ -123,7 +123,7 @@ class DenseKitTest : public QObject {
     }
 
     /// The types in which the device differs from the reference, as their numbers.
-    QString faults_of(DenseCall call, const Comparison& agree = same_matrix) {
+    QString faults_of(const DenseCall& call, const Comparison& agree = same_matrix) {
         QString faults;
         for (const Precision precision : {Precision::f64, Precision::f32, Precision::c128, Precision::c64}) {
             if (device_.info.unsupported.contains(precision)) {

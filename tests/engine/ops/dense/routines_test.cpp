@@ -98,7 +98,7 @@ private slots:
     void a_matrix_has_the_spare_column_that_openblas_reads() {
         const Rig rig({"cpu"});
         const ops::factor::Matrix matrix({20, 15}, {.precision = Precision::c128}, *rig.machine);
-        QCOMPARE(matrix.store().bytes(), 20 * 16 * element_bytes(Precision::c128));
+        QCOMPARE(matrix.store().bytes(), element_bytes(Precision::c128) * 20 * 16);
     }
 
     void real_devices_are_right_in_every_type_data() { add_accelerator_rows(); }

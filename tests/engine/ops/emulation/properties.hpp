@@ -15,7 +15,7 @@ inline constexpr double few_roundoffs = 8 * roundoff;
 std::vector<QString> operand_kinds();
 
 /// By default, and with accuracies that are asked for.
-void check_accuracy(execute::Machine& machine, const QString& kind, int rounds);
+void check_accuracy(execute::Machine& machine, const QString& name, int rounds);
 
 void check_integers_are_exact(execute::Machine& machine, int rounds);
 void check_only_tiles_with_nan_or_infinity_are_native(execute::Machine& machine, int rounds);
