@@ -51,18 +51,9 @@ public:
 
     /// Both directions at once, with nothing to wait for. No product from host memory can be faster.
     void enter_copies() {
-        using namespace ops::gemm;
         execute::Unit& unit = (*machines_.back())[0];
-        const Product product{operands_.product(), operands_.host()};
-        const Block all = whole_of(product.call);
-        const Addresses addresses(product.call, layout_of(product.call, product.result(), {}),
-                                  product.placement(unit));
-        schedule::Schedule copies = make_planner(product.call, product.result(), {})->schedule();
-        for (const Operand operand : schedule::all_operands) {
-            copies.graph.add(addresses.copy(operand == Operand::c ? Activity::download : Activity::upload,
-                                            operand, all, all.of(operand)));
-        }
-        const std::shared_ptr<execute::Part> part = accelerator_part(unit, product, {}, std::move(copies));
+        const std::shared_ptr<execute::Part> part = ops::gemm::copying_part(
+            unit, {operands_.product(), operands_.host()}, {}, schedule::all_operands);
         names_.emplace_back("the copies alone");
         timers_.emplace_back([&unit, part] { return launch_alone(unit, *part).seconds; });
     }

@@ -44,20 +44,9 @@ double multiply_s(Unit& unit, const Product& product, const Recipe& recipe = {.f
                            total_bytes(product) > most_driver_bytes ? effort_s / 4 : effort_s);
 }
 
-/// Moves each of `operands` once: A and B up, C down.
 double transfer_s(Unit& unit, const Product& product, const Assignment& transfer,
                   const std::vector<Operand>& operands) {
-    const Recipe recipe{.form = Form::strips, .strip = 1};
-    const Block all = whole_of(product.call);
-    const Addresses addresses(product.call, layout_of(product.call, product.result(), recipe),
-                              product.placement(unit));
-    schedule::Schedule copies =
-        make_planner(product.call, product.result(), recipe, {unit.index})->schedule();
-    for (const Operand operand : operands) {
-        copies.graph.add(addresses.copy(operand == Operand::c ? Activity::download : Activity::upload,
-                                        operand, all, all.of(operand)));
-    }
-    const auto part = accelerator_part(unit, product, transfer, std::move(copies));
+    const auto part = copying_part(unit, product, transfer, operands);
     // One disturbed timing would choose a poor schedule for the whole size, and disturbances only add time.
     return std::ranges::min(times_of(alone(unit, *part), effort_s, 3));
 }

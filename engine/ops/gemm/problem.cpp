@@ -3,6 +3,7 @@
 #include "engine/core/matrices/matrix_file.hpp"
 #include "engine/core/matrices/product_shape.hpp"
 #include "engine/core/plan/baselines.hpp"
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/tradeoff.hpp"
 #include "engine/core/plan/workloads/gemm.hpp"
@@ -35,17 +36,15 @@ std::vector<Region> regions_of(const Gemm& call, execute::Machine& machine, std:
 }
 
 std::optional<Emulation> emulation_in(const Plan& plan) {
-    const auto allows = [&](Method method) { return std::ranges::count(plan.methods, method) > 0; };
-    return allows(Method::emulated)
-               ? std::optional(Emulation{kinds::accuracy.of(plan).real, allows(Method::native)})
-               : std::nullopt;
+    return allows_emulation(plan) ? std::optional(Emulation{accuracy_of(plan), allows_native(plan)})
+                                  : std::nullopt;
 }
 
 class GemmProblem final : public Problem {
 public:
     GemmProblem(const Plan& plan, const Shape& shape, execute::Machine& machine)
-        : plan_(plan), methods_(plan.methods), emulation_(emulation_in(plan)),
-          resident_(plan.memory == MemoryMode::resident), operands_(plan, shape, machine),
+        : plan_(plan), emulation_(emulation_in(plan)), resident_(plan.memory == MemoryMode::resident),
+          operands_(plan, shape, machine),
           verifier_(operands_.product(), operands_.host(), plan.a_file.empty() ? Data::random : Data::any,
                     plan.seed, machine.helpers()),
           divider_(divider_of(operands_, plan, machine)),
@@ -75,7 +74,7 @@ public:
     }
 
     Method quickest_method(const std::vector<double>& shares) override {
-        if (methods_.size() < 2) {
+        if (plan_.methods.size() < 2) {
             return first_method();
         }
         const auto predicted_s = [&](Method method) {
@@ -126,7 +125,9 @@ public:
     }
 
 private:
-    Method first_method() const { return methods_.empty() ? Method::none : std::ranges::min(methods_); }
+    Method first_method() const {
+        return plan_.methods.empty() ? Method::none : std::ranges::min(plan_.methods);
+    }
     Divider& divider_for(Method method) { return method == Method::emulated ? emulating_divider_ : divider_; }
 
     /// Otherwise one device's time would pass for that of a split.
@@ -141,7 +142,6 @@ private:
     }
 
     Plan plan_;
-    std::vector<Method> methods_;
     std::optional<Emulation> emulation_;
     bool resident_;
     Operands operands_;

@@ -34,6 +34,21 @@ std::unique_ptr<execute::Part> accelerator_part(execute::Unit& unit, const Produ
                                  assignment.route, assignment.stagers);
 }
 
+std::unique_ptr<execute::Part> copying_part(execute::Unit& unit, const Product& product,
+                                            const Assignment& transfer, std::span<const Operand> operands) {
+    const Recipe recipe{.form = Form::strips, .strip = 1};
+    const Block all = whole_of(product.call);
+    const Addresses addresses(product.call, layout_of(product.call, product.result(), recipe),
+                              product.placement(unit));
+    schedule::Schedule copies =
+        make_planner(product.call, product.result(), recipe, {unit.index})->schedule();
+    for (const Operand operand : operands) {
+        copies.graph.add(addresses.copy(operand == Operand::c ? Activity::download : Activity::upload,
+                                        operand, all, all.of(operand)));
+    }
+    return accelerator_part(unit, product, transfer, std::move(copies));
+}
+
 std::unique_ptr<execute::Part> processor_part(execute::Unit& unit, const Product& product, int threads,
                                               const Region& region) {
     const auto planner =

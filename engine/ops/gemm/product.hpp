@@ -37,6 +37,10 @@ std::unique_ptr<execute::Part> accelerator_part(execute::Unit& unit, const Produ
 std::unique_ptr<execute::Part> accelerator_part(execute::Unit& unit, const Product& product,
                                                 const Assignment& assignment, schedule::Schedule schedule);
 
+/// Only moves each of `operands` once, with nothing to wait for: A and B up, C down.
+std::unique_ptr<execute::Part> copying_part(execute::Unit& unit, const Product& product,
+                                            const Assignment& transfer, std::span<const Operand> operands);
+
 std::unique_ptr<execute::Part> processor_part(execute::Unit& unit, const Product& product, int threads,
                                               const Region& region);
 

@@ -3,6 +3,7 @@
 #include "engine/runtime/detect/blas_limit.hpp"
 #include "engine/runtime/detect/detect.hpp"
 
+#include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/probed_devices.hpp"
 #include "engine/core/plan/validate.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
@@ -92,8 +93,7 @@ event::Started admit(Plan plan, kernels::Backends& backends) {
     if (plan.devices.empty()) {
         throw InputError("no device can be used; `splitpoint-cli devices` gives the reasons");
     }
-    if (std::ranges::count(plan.methods, Method::emulated) > 0 &&
-        std::ranges::count(plan.devices, cpu_id) > 0) {
+    if (allows_emulation(plan) && std::ranges::count(plan.devices, cpu_id) > 0) {
         describe_integer_units(hardware, backends);
     }
     plan.threads = cpu_threads_for(plan, hardware);
