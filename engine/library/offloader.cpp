@@ -37,11 +37,11 @@ private:
 /// C = sum + beta C
 template <class T>
 void add_rows(const Call& call, const std::byte* sum, schedule::Range rows) {
-    const auto beta = call.product.beta.as<T>();
+    const auto beta = call.beta.as<T>();
     for (std::int64_t row = rows.begin; row < rows.end; ++row) {
-        const T* from = reinterpret_cast<const T*>(sum) + row * call.product.n;
-        T* to = reinterpret_cast<T*>(call.host.c.data) + row * call.host.c.stride;
-        std::transform(from, from + call.product.n, to, to,
+        const T* from = reinterpret_cast<const T*>(sum) + row * call.shape.n;
+        T* to = reinterpret_cast<T*>(call.c.data) + row * call.c.stride;
+        std::transform(from, from + call.shape.n, to, to,
                        [beta](T term, T old) { return term + beta * old; });
     }
 }
@@ -78,9 +78,25 @@ private:
 
 } // namespace
 
-Outcome Offloader::multiply(const BoardRule& rule, const Call& call) {
-    kernels::Gemm product = call.product;
-    kernels::HostOperands host = call.host;
+execute::Machine& Offloader::machine() {
+    if (!machine_) {
+        open_devices();
+    }
+    return *machine_;
+}
+
+Reply Offloader::perform(const BoardRule& rule, const Call& call) {
+    if (call.operation != Operation::gemm || !call.a.row_major || !call.b.row_major || !call.c.row_major) {
+        return {Fate::uncovered};
+    }
+    const bool conjugates = is_complex(call.precision);
+    kernels::Gemm product{call.precision,        call.shape.m,          call.shape.n, call.shape.k,
+                          call.op_a != Op::none, call.op_b != Op::none, call.alpha,   call.beta};
+    product.conjugate_a = conjugates && call.op_a == Op::conjugate;
+    product.conjugate_b = conjugates && call.op_b == Op::conjugate;
+    kernels::HostOperands host{
+        {call.a.data, call.a.stride}, {call.b.data, call.b.stride}, {call.c.data, call.c.stride}};
+    setup_s_ = 0;
     blas_ = call.blas;
     try {
         set_up(rule, product);
@@ -89,7 +105,7 @@ Outcome Offloader::multiply(const BoardRule& rule, const Call& call) {
             if (!reserve_sum(product.m * product.n * kernels::element_bytes(product.precision))) {
                 board_.no_memory.say(
                     "a product with beta other than 0 needs memory for a second C, and has none");
-                return Outcome::declined;
+                return {Fate::no_memory};
             }
             product.beta = 0;
             host.c = {sum_->data(), product.n};
@@ -99,16 +115,16 @@ Outcome Offloader::multiply(const BoardRule& rule, const Call& call) {
         board_.failure.say(printable(error.what()).c_str());
         sum_.reset();
         machine_.reset();
-        return Outcome::broken;
+        return {Fate::device_failed};
     }
-    if (call.product.beta != 0) {
+    if (call.beta != 0) {
         const auto add = row_adder(product.precision);
         machine_->helpers().share_out(product.m, [&](schedule::Range rows) { add(call, host.c.data, rows); });
         if (sum_->bytes() > most_kept_bytes) {
             sum_.reset();
         }
     }
-    return Outcome::done;
+    return {.setup_s = setup_s_};
 }
 
 void Offloader::set_up(const BoardRule& rule, const kernels::Gemm& product) {
@@ -129,7 +145,8 @@ void Offloader::open_devices() {
     const Orders& orders = board_.orders;
     std::vector<BoardDevice> wanted(orders.devices.begin(), orders.devices.begin() + orders.device_count);
     const auto names_cpu = [](const BoardDevice& device) { return is_cpu(device.id.data()); };
-    if (const auto cpu = std::ranges::find_if(wanted, names_cpu); cpu != wanted.end()) {
+    if (const auto cpu = std::ranges::find_if(wanted, names_cpu);
+        cpu != wanted.end() && cpu_kind_ == Cpu::programs_blas) {
         cpu_ = cpu - wanted.begin();
         wanted.erase(cpu);
     }

@@ -14,14 +14,21 @@ class Offloader {
 public:
     using Opener = std::function<std::vector<kernels::Device>(const std::vector<BoardDevice>&)>;
 
-    /// `open` is asked for all accelerators at once, at the first product.
-    Offloader(Board& board, Opener open) : board_(board), open_(std::move(open)) {}
+    /// Who computes the CPU's piece.
+    enum class Cpu { programs_blas, opened };
 
-    /// Reports a failure on the board, and lets go of the devices.
-    Outcome multiply(const BoardRule& rule, const Call& call);
+    /// `open` is asked for all devices at once, when the first is needed.
+    Offloader(Board& board, Opener open, Cpu cpu = Cpu::programs_blas)
+        : board_(board), open_(std::move(open)), cpu_kind_(cpu) {}
 
-    /// How long it has spent opening and calibrating devices.
-    double setup_s() const { return setup_s_; }
+    /// It reports a device's failure on the board, and lets go of the devices.
+    Reply perform(const BoardRule& rule, const Call& call);
+
+    /// Why the latest call was not offloaded, as a clause.
+    const std::string& trouble() const { return trouble_; }
+
+    /// Opens the devices if need be, and throws if that fails.
+    execute::Machine& machine();
 
 private:
     void set_up(const BoardRule& rule, const kernels::Gemm& product);
@@ -38,6 +45,8 @@ private:
 
     Board& board_;
     Opener open_;
+    Cpu cpu_kind_;
+    std::string trouble_;
     ProgramBlas blas_;
     double setup_s_ = 0;
     std::optional<std::size_t> cpu_;

@@ -83,7 +83,7 @@ ProgramForecast forecast_here(const Profile& profile, const Grounds& grounds) {
             unmeasured_s += may_gain(calls) && is_unmeasured(orders, calls) ? calls.seconds : 0;
             return {reason};
         }
-        const offload::BoardRule& rule = *orders.rule_reached(calls.precision, calls.shape);
+        const offload::BoardRule& rule = *orders.rule_reached(calls.precision, {.size = calls.shape});
         const auto [seconds, more] =
             classes.of(calls, &rule, [&] { return grounds.seconds_of(calls, rule); });
         return seconds ? Handling{"", more * *seconds + handover_s}

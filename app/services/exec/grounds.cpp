@@ -13,9 +13,7 @@
 namespace splitpoint::exec {
 
 whatif::SizedWork work_of(const CallGroup& calls) {
-    const Plan plan{.workload = std::string(offload::find_routine(calls.name)->workload),
-                    .precision = calls.precision,
-                    .memory = MemoryMode::pageable};
+    const Plan plan{.workload = "gemm", .precision = calls.precision, .memory = MemoryMode::pageable};
     return {whatif::problem_like(plan, {calls.shape}), calls.shape};
 }
 

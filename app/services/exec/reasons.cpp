@@ -11,7 +11,7 @@ namespace splitpoint::exec {
 
 bool is_unmeasured(const offload::Orders& orders, const CallGroup& calls) {
     constexpr double far_more_work = 4;
-    const offload::BoardRule* rule = orders.rule_reached(calls.precision, calls.shape);
+    const offload::BoardRule* rule = orders.rule_reached(calls.precision, {.size = calls.shape});
     return rule == nullptr || (!rule->offloads && gemm_flops(calls.shape) > far_more_work * rule->flops);
 }
 
@@ -32,7 +32,7 @@ std::string why_not_sent(const offload::Orders& orders, const CallGroup& calls) 
     if (calls.shape == Shape()) {
         return "their shapes were too many to keep";
     }
-    const offload::BoardRule* rule = orders.rule_reached(calls.precision, calls.shape);
+    const offload::BoardRule* rule = orders.rule_reached(calls.precision, {.size = calls.shape});
     if (rule == nullptr) {
         return "smaller or thinner than any measured size";
     }
@@ -54,7 +54,13 @@ std::string reason_of(offload::Fate fate, const offload::Orders& orders, const C
     case forked:
         return "after a fork, a child cannot use its parent's GPU";
     case no_memory:
-        return "there was no memory for a second result";
+        return "there was no memory for the engine's copies";
+    case unsuitable:
+        return "the device lacks the routine, or the room for it";
+    case doubtful:
+        return "the matrix is singular, indefinite, not finite or of extreme size";
+    case uncovered:
+        return "the engine does not cover such a job";
     case stayed:
         break;
     }

@@ -42,7 +42,7 @@ std::vector<ShapeClass> weightiest_classes(const Profile& profile) {
         if (!may_gain(calls)) {
             continue;
         }
-        const std::string_view workload = offload::find_routine(calls.name)->workload;
+        const std::string_view workload = "gemm";
         ShapeClass& alike = by_key
                                 .try_emplace({workload, calls.precision, class_of(calls.shape)},
                                              ShapeClass{workload, calls.precision, calls.shape})

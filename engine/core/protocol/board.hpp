@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/protocol/operation.hpp"
 #include "engine/core/protocol/tally.hpp"
 #include "engine/core/types/limits.hpp"
 #include "engine/core/types/shape.hpp"
@@ -36,7 +37,7 @@ inline double intensity_of(const Shape& shape) {
     return 3 * m * n * k / (m * n + m * k + n * k);
 }
 
-/// Applies to products with at least this much work and intensity.
+/// Applies to calls of its basis whose products have at least this much work and intensity.
 struct BoardRule {
     Precision precision = Precision::f64;
     bool offloads = false; ///< Otherwise the CPU is faster alone.
@@ -46,6 +47,9 @@ struct BoardRule {
     bool emulates = false; ///< The accelerators emulate their pieces,
     double accuracy = 0;   ///< to this accuracy; 0 for that of native arithmetic.
     std::int64_t run = 0;  ///< What it rests on; 0 if that is unknown.
+    Basis basis = Basis::gemm;
+    /// The greatest Likeness::waste with which offloading still pays.
+    double most_waste = HUGE_VAL;
 };
 
 struct BoardDevice {
@@ -67,22 +71,24 @@ struct Orders {
     std::size_t rule_count = 0;
     std::array<BoardRule, most_rules> rules{}; ///< The most demanding first.
 
-    /// The most demanding rule that the product reaches; null if there is none.
-    const BoardRule* rule_reached(Precision precision, const Shape& shape) const {
-        const double flops = gemm_flops(shape);
-        const double intensity = intensity_of(shape);
+    /// The most demanding rule that the call reaches; null if there is none.
+    const BoardRule* rule_reached(Precision precision, const Likeness& like) const {
+        const double flops = gemm_flops(like.product());
+        const double intensity = intensity_of(like.product());
         for (const BoardRule& rule : std::span(rules.data(), rule_count)) {
-            if (rule.precision == precision && rule.flops <= flops && rule.intensity <= intensity) {
+            if (rule.basis == like.basis && rule.precision == precision && rule.flops <= flops &&
+                rule.intensity <= intensity) {
                 return &rule;
             }
         }
         return nullptr;
     }
 
-    /// Null for a product that stays with the program's BLAS.
-    const BoardRule* rule_for(Precision precision, const Shape& shape) const {
-        const BoardRule* rule = gemm_flops(shape) < least_flops ? nullptr : rule_reached(precision, shape);
-        return rule != nullptr && rule->offloads ? rule : nullptr;
+    /// Null for a call that stays with the program's library.
+    const BoardRule* rule_for(Precision precision, const Likeness& like) const {
+        const BoardRule* rule =
+            gemm_flops(like.product()) < least_flops ? nullptr : rule_reached(precision, like);
+        return rule != nullptr && rule->offloads && like.waste <= rule->most_waste ? rule : nullptr;
     }
 };
 
@@ -112,7 +118,7 @@ struct Notice {
 
 struct Board {
     /// Change it with the layout.
-    static constexpr std::uint64_t this_layout = 0x5350'4C49'5442'0003;
+    static constexpr std::uint64_t this_layout = 0x5350'4C49'5442'0004;
 
     std::uint64_t layout = this_layout;
     Orders orders;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/protocol/operation.hpp"
 #include "engine/core/protocol/routine_flops.hpp"
 
 #include <array>
@@ -25,11 +26,10 @@ struct Routine {
     std::string_view sides;
     double (*real_flops)(flops::Sides) = nullptr;
     bool is_blas = false; ///< So it has a CBLAS form.
-    /// The workload that measures and predicts it. Empty unless `exec` takes it, for which it needs an
-    /// adapter in engine/library/preload/adapters.cpp.
-    std::string_view workload;
+    /// None unless `exec` takes it, for which it needs an adapter in engine/library/preload/adapters.cpp.
+    Operation operation = Operation::none;
 
-    constexpr bool is_taken() const { return !workload.empty(); }
+    constexpr bool is_taken() const { return operation != Operation::none; }
     constexpr std::string_view name(Precision type) const {
         return is_complex(type) ? complex_name : real_name;
     }
@@ -41,44 +41,51 @@ struct Routine {
 
 constexpr Routine blas(std::string_view real, std::string_view complex, std::string_view arguments,
                        std::string_view sides, double (*count)(flops::Sides),
-                       std::string_view workload = "") {
-    return {real, complex, arguments, sides, count, true, workload};
+                       Operation operation = Operation::none) {
+    return {real, complex, arguments, sides, count, true, operation};
 }
 
 constexpr Routine lapack(std::string_view real, std::string_view complex, std::string_view arguments,
                          std::string_view sides, double (*count)(flops::Sides),
-                         std::string_view workload = "") {
-    return {real, complex, arguments, sides, count, false, workload};
+                         Operation operation = Operation::none) {
+    return {real, complex, arguments, sides, count, false, operation};
 }
 
 inline constexpr std::array routines{
     // Level 3
-    blas("gemm", "gemm", "transa transb m n k alpha a lda b ldb beta c ldc", "m n k", flops::product, "gemm"),
+    blas("gemm", "gemm", "transa transb m n k alpha a lda b ldb beta c ldc", "m n k", flops::product,
+         Operation::gemm),
     blas("", "gemm3m", "transa transb m n k alpha a lda b ldb beta c ldc", "m n k", flops::product),
     blas("gemmt", "gemmt", "uplo transa transb n k alpha a lda b ldb beta c ldc", "n k", flops::triangle),
-    blas("symm", "symm", "side uplo m n alpha a lda b ldb beta c ldc", "m n side", flops::product),
-    blas("", "hemm", "side uplo m n alpha a lda b ldb beta c ldc", "m n side", flops::product),
-    blas("syrk", "syrk", "uplo trans n k alpha a lda beta c ldc", "n k", flops::triangle),
-    blas("", "herk", "uplo trans n k real_alpha a lda real_beta c ldc", "n k", flops::triangle),
+    blas("symm", "symm", "side uplo m n alpha a lda b ldb beta c ldc", "m n side", flops::product,
+         Operation::symm),
+    blas("", "hemm", "side uplo m n alpha a lda b ldb beta c ldc", "m n side", flops::product,
+         Operation::symm),
+    blas("syrk", "syrk", "uplo trans n k alpha a lda beta c ldc", "n k", flops::triangle, Operation::syrk),
+    blas("", "herk", "uplo trans n k real_alpha a lda real_beta c ldc", "n k", flops::triangle,
+         Operation::syrk),
     blas("syr2k", "syr2k", "uplo trans n k alpha a lda b ldb beta c ldc", "n k", flops::solving<0>),
     blas("", "her2k", "uplo trans n k alpha a lda b ldb real_beta c ldc", "n k", flops::solving<0>),
-    blas("trmm", "trmm", "side uplo transa diag m n alpha a lda b ldb", "m n side", flops::half_product),
-    blas("trsm", "trsm", "side uplo transa diag m n alpha a lda b ldb", "m n side", flops::half_product),
+    blas("trmm", "trmm", "side uplo transa diag m n alpha a lda b ldb", "m n side", flops::half_product,
+         Operation::trmm),
+    blas("trsm", "trsm", "side uplo transa diag m n alpha a lda b ldb", "m n side", flops::half_product,
+         Operation::trsm),
     // LU
-    lapack("getrf", "getrf", "m n a lda ipiv info", "m n", flops::factoring<1>),
-    lapack("getrs", "getrs", "trans n nrhs a lda ipiv b ldb info", "n nrhs", flops::solving<0>),
-    lapack("getri", "getri", "n a lda ipiv work lwork info", "n", flops::thirds<4>),
-    lapack("gesv", "gesv", "n nrhs a lda ipiv b ldb info", "n nrhs", flops::solving<2>),
+    lapack("getrf", "getrf", "m n a lda ipiv info", "m n", flops::factoring<1>, Operation::getrf),
+    lapack("getrs", "getrs", "trans n nrhs a lda ipiv b ldb info", "n nrhs", flops::solving<0>,
+           Operation::getrs),
+    lapack("getri", "getri", "n a lda ipiv work lwork info", "n", flops::thirds<4>, Operation::getri),
+    lapack("gesv", "gesv", "n nrhs a lda ipiv b ldb info", "n nrhs", flops::solving<2>, Operation::gesv),
     lapack(
         "gesvx", "gesvx",
         "fact trans n nrhs a lda af ldaf ipiv equed r c b ldb x ldx rcond ferr berr work -iwork +rwork info",
         "n nrhs", flops::solving<2>),
     lapack("gecon", "gecon", "norm n a lda anorm rcond work -iwork +rwork info", "n", flops::estimating),
     // Cholesky
-    lapack("potrf", "potrf", "uplo n a lda info", "n", flops::thirds<1>),
-    lapack("potrs", "potrs", "uplo n nrhs a lda b ldb info", "n nrhs", flops::solving<0>),
-    lapack("potri", "potri", "uplo n a lda info", "n", flops::thirds<2>),
-    lapack("posv", "posv", "uplo n nrhs a lda b ldb info", "n nrhs", flops::solving<1>),
+    lapack("potrf", "potrf", "uplo n a lda info", "n", flops::thirds<1>, Operation::potrf),
+    lapack("potrs", "potrs", "uplo n nrhs a lda b ldb info", "n nrhs", flops::solving<0>, Operation::potrs),
+    lapack("potri", "potri", "uplo n a lda info", "n", flops::thirds<2>, Operation::potri),
+    lapack("posv", "posv", "uplo n nrhs a lda b ldb info", "n nrhs", flops::solving<1>, Operation::posv),
     lapack("pocon", "pocon", "uplo n a lda anorm rcond work -iwork +rwork info", "n", flops::estimating),
     lapack("pstrf", "pstrf", "uplo n a lda piv rank tol work info", "n", flops::thirds<1>),
     // Symmetric indefinite and triangular systems
@@ -94,12 +101,12 @@ inline constexpr std::array routines{
     lapack("trtrs", "trtrs", "uplo trans diag n nrhs a lda b ldb info", "n nrhs", flops::triangle),
     lapack("trcon", "trcon", "norm uplo diag n a lda rcond work -iwork +rwork info", "n", flops::estimating),
     // QR and least squares
-    lapack("geqrf", "geqrf", "m n a lda tau work lwork info", "m n", flops::factoring<2>),
+    lapack("geqrf", "geqrf", "m n a lda tau work lwork info", "m n", flops::factoring<2>, Operation::geqrf),
     lapack("geqp3", "geqp3", "m n a lda jpvt tau work lwork +rwork info", "m n", flops::factoring<2>),
     lapack("geqrt", "geqrt", "m n nb a lda t ldt work info", "m n", flops::factoring<2>),
     lapack("gelqf", "gelqf", "m n a lda tau work lwork info", "m n", flops::factoring<2>),
     lapack("gerqf", "gerqf", "m n a lda tau work lwork info", "m n", flops::factoring<2>),
-    lapack("orgqr", "ungqr", "m n k a lda tau work lwork info", "m n k", flops::generating),
+    lapack("orgqr", "ungqr", "m n k a lda tau work lwork info", "m n k", flops::generating, Operation::orgqr),
     lapack("orglq", "unglq", "m n k a lda tau work lwork info", "m n k", flops::generating),
     lapack("ormqr", "unmqr", "side trans m n k a lda tau c ldc work lwork info", "m n k", flops::reflecting),
     lapack("gemqrt", "gemqrt", "side trans m n k nb v ldv t ldt c ldc work info", "m n k", flops::reflecting),
@@ -111,13 +118,14 @@ inline constexpr std::array routines{
     lapack("gelsy", "gelsy", "m n nrhs a lda b ldb jpvt rcond rank work lwork +rwork info", "m n nrhs",
            flops::fitting<2>),
     // Symmetric and Hermitian eigenproblems
-    lapack("syev", "heev", "jobz uplo n a lda w work lwork +rwork info", "n", flops::thirds<4>),
+    lapack("syev", "heev", "jobz uplo n a lda w work lwork +rwork info", "n", flops::thirds<4>,
+           Operation::eigh),
     lapack("syevd", "heevd", "jobz uplo n a lda w work lwork +rwork +lrwork iwork liwork info", "n",
-           flops::thirds<4>),
+           flops::thirds<4>, Operation::eigh),
     lapack("syevr", "heevr",
            "jobz range uplo n a lda vl vu il iu abstol m w z ldz isuppz work lwork +rwork +lrwork iwork "
            "liwork info",
-           "n", flops::thirds<4>),
+           "n", flops::thirds<4>, Operation::eigh),
     lapack("syevx", "heevx",
            "jobz range uplo n a lda vl vu il iu abstol m w z ldz work lwork +rwork iwork ifail info", "n",
            flops::thirds<4>),
@@ -163,9 +171,9 @@ inline constexpr std::array routines{
     lapack("trsyl", "trsyl", "trana tranb isgn m n a lda b ldb c ldc scale info", "m n", flops::sylvester),
     // Singular values
     lapack("gesdd", "gesdd", "jobz m n a lda s u ldu vt ldvt work lwork +rwork iwork info", "m n",
-           flops::factoring<4>),
+           flops::factoring<4>, Operation::svd),
     lapack("gesvd", "gesvd", "jobu jobvt m n a lda s u ldu vt ldvt work lwork +rwork info", "m n",
-           flops::factoring<4>),
+           flops::factoring<4>, Operation::svd),
     lapack("gebrd", "gebrd", "m n a lda d e tauq taup work lwork info", "m n", flops::factoring<4>),
 };
 

@@ -17,7 +17,12 @@ enum class Fate : std::uint8_t {
     idle, ///< A size or alpha is 0.
     device_failed,
     forked,
-    no_memory,
+    no_memory,  ///< For the engine's copies in the host's memory.
+    unsuitable, ///< A device lacks the routine, the precision or the room.
+    /// The matrix is singular or nearly so, not positive definite, not finite or of extreme size, or an
+    /// iteration did not converge. What happens then is for the caller's own LAPACK to say.
+    doubtful,
+    uncovered, ///< The engine has no such job.
 };
 
 /// What tells groups of calls apart, beside their shapes.

@@ -39,27 +39,24 @@ struct Engine {
 
 } // namespace
 
-extern "C" Outcome splitpoint_offload_2(Board& board, const BoardRule& rule, const Call& call,
-                                        double& setup_s) noexcept {
+extern "C" Reply splitpoint_offload_3(Board& board, const BoardRule& rule, const Call& call) noexcept {
     try {
         // Never destroyed: at exit the drivers may be gone before it, and other threads may still call.
         static auto* const engine = new Engine;
-        Outcome outcome = Outcome::broken;
+        Reply reply;
         engine->thread.run([&] {
             if (!engine->offloader) {
                 engine->offloader.emplace(board, std::bind_front(open_accelerators, std::cref(board)));
             }
-            const double before_s = engine->offloader->setup_s();
-            outcome = engine->offloader->multiply(rule, call);
-            setup_s += engine->offloader->setup_s() - before_s;
+            reply = engine->offloader->perform(rule, call);
         });
-        return outcome;
+        return reply;
     } catch (const std::exception& error) {
         board.failure.say(printable(error.what()).c_str());
-        return Outcome::broken;
+        return {Fate::device_failed};
     }
 }
 
-static_assert(std::is_same_v<decltype(splitpoint_offload_2), EngineEntry>);
+static_assert(std::is_same_v<decltype(splitpoint_offload_3), EngineEntry>);
 
 } // namespace splitpoint::offload

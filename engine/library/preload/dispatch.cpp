@@ -50,16 +50,16 @@ EngineEntry* load_engine(Board& board) {
 
 } // namespace
 
-Fate offload(const BoardRule& rule, const Call& call) {
+Reply offload(const BoardRule& rule, const Call& call) {
     Board& board = *attached_board;
     if (engine_broken) {
-        return Fate::device_failed;
+        return {Fate::device_failed};
     }
     // Settled before locking, so that a child never waits for a lock that it inherited.
     const pid_t self = getpid();
     if (pid_t owner = 0; !engine_owner.compare_exchange_strong(owner, self) && owner != self) {
         board.forked.say("a process that is forked after its parent has used the GPU cannot use it");
-        return Fate::forked;
+        return {Fate::forked};
     }
     // BLAS routines are no cancellation points, and the engine's waits would be.
     int cancellable = 0;
@@ -72,14 +72,13 @@ Fate offload(const BoardRule& rule, const Call& call) {
         board.setup_s += clock_s() - loading_s;
     }
     thread_setup_s += clock_s() - asked_s;
-    const Outcome outcome =
-        engine == nullptr || engine_broken ? Outcome::broken : engine(board, rule, call, thread_setup_s);
-    engine_broken = outcome == Outcome::broken;
+    const Reply reply =
+        engine == nullptr || engine_broken ? Reply{Fate::device_failed} : engine(board, rule, call);
+    thread_setup_s += reply.setup_s;
+    engine_broken = reply.fate == Fate::device_failed;
     pthread_mutex_unlock(&engine_mutex);
     pthread_setcancelstate(cancellable, nullptr);
-    return outcome == Outcome::done       ? Fate::offloaded
-           : outcome == Outcome::declined ? Fate::no_memory
-                                          : Fate::device_failed;
+    return reply;
 }
 
 } // namespace splitpoint::offload

@@ -11,6 +11,6 @@ inline constinit Board* attached_board = nullptr;
 inline thread_local constinit double thread_setup_s = 0;
 
 /// Gives a call to the engine, which is loaded for the first.
-Fate offload(const BoardRule& rule, const Call& call);
+Reply offload(const BoardRule& rule, const Call& call);
 
 } // namespace splitpoint::offload

@@ -103,19 +103,23 @@ __attribute__((flatten)) Work read_gemm(const Arguments& arguments, Shape& shape
 
 Fate offload_gemm(const Arguments& arguments, void* original, const BoardRule& rule) {
     const auto [shape, a, b, c] = row_major(arguments);
-    const Precision precision = arguments.entry.precision();
-    return offload(rule, {{.precision = precision,
-                           .m = shape.m,
-                           .n = shape.n,
-                           .k = shape.k,
-                           .transpose_a = a.is_transposed(),
-                           .transpose_b = b.is_transposed(),
-                           .alpha = arguments.scalar(in_gemm("alpha")),
-                           .beta = arguments.scalar(in_gemm("beta")),
-                           .conjugate_a = is_complex(precision) && a.transposition == 'C',
-                           .conjugate_b = is_complex(precision) && b.transposition == 'C'},
-                          {a.matrix, b.matrix, c},
-                          {original, arguments.entry.is_cblas ? call_original<true> : call_original<false>}});
+    const auto op_of = [](const Factor& factor) {
+        return factor.transposition == 'C' ? Op::conjugate
+               : factor.is_transposed()    ? Op::transpose
+                                           : Op::none;
+    };
+    return offload(rule, {.precision = arguments.entry.precision(),
+                          .shape = shape,
+                          .a = {a.matrix.data, a.matrix.stride, true},
+                          .b = {b.matrix.data, b.matrix.stride, true},
+                          .c = {c.data, c.stride, true},
+                          .alpha = arguments.scalar(in_gemm("alpha")),
+                          .beta = arguments.scalar(in_gemm("beta")),
+                          .op_a = op_of(a),
+                          .op_b = op_of(b),
+                          .blas = {original,
+                                   arguments.entry.is_cblas ? call_original<true> : call_original<false>}})
+        .fate;
 }
 
 } // namespace splitpoint::offload

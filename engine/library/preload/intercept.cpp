@@ -82,7 +82,9 @@ Result observe(Board& board, const Site& site, const Arguments& arguments, CallK
     if (work == Work::none) {
         kind.fate = Fate::idle;
     } else if (const BoardRule* rule =
-                   adapter == nullptr ? nullptr : board.orders.rule_for(precision, shape)) {
+                   adapter == nullptr ? nullptr
+                                      : board.orders.rule_for(
+                                            precision, likeness_of(routine.operation, shape, kind.vectors))) {
         Stopwatch watch(site, kind, &board.tally);
         kind.fate = adapter->offload(arguments, site.original, *rule);
         const double seconds = watch.stop();

@@ -9,7 +9,7 @@
 #include <thread>
 
 using namespace splitpoint;
-using offload::Outcome;
+using offload::Fate;
 
 class OffloaderTest : public QObject {
     Q_OBJECT
@@ -22,7 +22,7 @@ class OffloaderTest : public QObject {
 
     /// Small integers, so that every division of the work gives the same bits.
     struct Product {
-        Product(const kernels::Gemm& gemm, testing::Dice& dice) : call{gemm} {
+        Product(const kernels::Gemm& gemm, testing::Dice& dice) {
             const auto fill = [&](std::vector<double>& values, std::int64_t rows, std::int64_t columns,
                                   bool turned) {
                 const std::int64_t stride = (turned ? rows : columns) + dice.between(0, 5);
@@ -30,15 +30,28 @@ class OffloaderTest : public QObject {
                 std::ranges::generate(values, [&] { return dice.between(-9, 9); });
                 return kernels::HostMatrix{reinterpret_cast<std::byte*>(values.data()), stride};
             };
-            call.host = {fill(a, gemm.m, gemm.k, gemm.transpose_a), fill(b, gemm.k, gemm.n, gemm.transpose_b),
-                         fill(c, gemm.m, gemm.n, false)};
+            const kernels::HostOperands host{fill(a, gemm.m, gemm.k, gemm.transpose_a),
+                                             fill(b, gemm.k, gemm.n, gemm.transpose_b),
+                                             fill(c, gemm.m, gemm.n, false)};
+            const auto by_rows = [](const kernels::HostMatrix& matrix) {
+                return offload::Matrix{matrix.data, matrix.stride, true};
+            };
+            const auto op_of = [](bool turned) {
+                return turned ? offload::Op::transpose : offload::Op::none;
+            };
+            call = {.shape = {gemm.m, gemm.n, gemm.k},
+                    .a = by_rows(host.a),
+                    .b = by_rows(host.b),
+                    .c = by_rows(host.c),
+                    .alpha = gemm.alpha,
+                    .beta = gemm.beta,
+                    .op_a = op_of(gemm.transpose_a),
+                    .op_b = op_of(gemm.transpose_b)};
             expected = c;
-            testing::reference_gemm(gemm,
-                                    {call.host.a,
-                                     call.host.b,
-                                     {reinterpret_cast<std::byte*>(expected.data()), call.host.c.stride}});
+            testing::reference_gemm(
+                gemm, {host.a, host.b, {reinterpret_cast<std::byte*>(expected.data()), host.c.stride}});
             for (std::int64_t row = 0; gemm.beta == 0 && row < gemm.m; ++row) {
-                std::fill_n(c.begin() + row * call.host.c.stride, gemm.n, qQNaN());
+                std::fill_n(c.begin() + row * host.c.stride, gemm.n, qQNaN());
             }
         }
 
@@ -55,7 +68,7 @@ class OffloaderTest : public QObject {
             board->orders.device_memory_bytes = cap_bytes;
         }
 
-        Outcome multiply(Product& product) {
+        Fate multiply(Product& product) {
             product.call.blas = {&blas,
                                  [](void* own, const kernels::Gemm& gemm, const kernels::HostOperands& host) {
                                      static_cast<OwnBlas*>(own)->elements = gemm.m * gemm.n;
@@ -63,8 +76,9 @@ class OffloaderTest : public QObject {
                                          std::chrono::milliseconds(static_cast<OwnBlas*>(own)->delay_ms));
                                      testing::reference_gemm(gemm, host);
                                  }};
-            return offloader.multiply(*board->orders.rule_for(Precision::f64, product.call.shape()),
-                                      product.call);
+            return offloader
+                .perform(*board->orders.rule_for(Precision::f64, product.call.likeness()), product.call)
+                .fate;
         }
 
         OwnBlas blas;
@@ -90,7 +104,7 @@ private slots:
         const void* before = std::getenv("HWLOC_PLUGINS_PATH");
         testing::Dice dice(6);
         Product product({.m = 8, .n = 8, .k = 8}, dice);
-        QCOMPARE(Guest({0, 1}).multiply(product), Outcome::done);
+        QCOMPARE(Guest({0, 1}).multiply(product), Fate::offloaded);
         QVERIFY(std::getenv("HWLOC_PLUGINS_PATH") == before); // setenv would have made a copy.
     }
 
@@ -104,7 +118,7 @@ private slots:
                                  dice.between(1, 90), dice.flip(), dice.flip(), dice.one_of({1.0, -2.0}),
                                  dice.one_of({0.0, 1.0, -0.5})},
                                 dice);
-                QCOMPARE(guest.multiply(product), Outcome::done);
+                QCOMPARE(guest.multiply(product), Fate::offloaded);
                 QVERIFY(product.c == product.expected);
             }
             QVERIFY(cap == 0 || guest.gpus[0].peak_bytes <= cap);
@@ -119,7 +133,7 @@ private slots:
         for (const std::int64_t side : {70, 50, 90}) {
             guest.gpus[0].commands_until_failure = plenty;
             Product product({Precision::f64, side, side, side}, dice);
-            QCOMPARE(guest.multiply(product), Outcome::done);
+            QCOMPARE(guest.multiply(product), Fate::offloaded);
             commands.push_back(plenty - guest.gpus[0].commands_until_failure);
         }
         QVERIFY(commands[1] > 0 && 2 * std::max(commands[1], commands[2]) < commands[0]);
@@ -131,11 +145,11 @@ private slots:
         for (const int commands : {0, 4, 9}) {
             Guest guest({0.3, 0.7}, 65'536);
             Product first(gemm, dice);
-            QCOMPARE(guest.multiply(first), Outcome::done);
+            QCOMPARE(guest.multiply(first), Fate::offloaded);
             Product second(gemm, dice);
             const std::vector<double> before = second.c;
             guest.gpus[0].commands_until_failure = commands;
-            QCOMPARE(guest.multiply(second), Outcome::broken);
+            QCOMPARE(guest.multiply(second), Fate::device_failed);
             QVERIFY(second.c == before);
             QVERIFY(QString(guest.board->failure.text.data())
                         .startsWith("cuda:0: the GPU has fallen off the bus"));
@@ -149,7 +163,7 @@ private slots:
         guest.gpus[0].drops_downloads = true;
         Product product({.m = 30, .n = 30, .k = 30, .beta = 1}, dice);
         const std::vector<double> before = product.c;
-        QCOMPARE(guest.multiply(product), Outcome::broken);
+        QCOMPARE(guest.multiply(product), Fate::device_failed);
         QVERIFY(product.c == before);
         QVERIFY(QString(guest.board->failure.text.data()).startsWith("cuda:0 computes wrongly"));
     }
@@ -160,7 +174,7 @@ private slots:
             Guest guest({0.5, 0.5}, 0, asked ? std::optional(0.0) : std::nullopt);
             guest.gpus[0].has_integer_units = able;
             Product product({.m = 48, .n = 32, .k = 40, .beta = 2}, dice);
-            QCOMPARE(guest.multiply(product), Outcome::done);
+            QCOMPARE(guest.multiply(product), Fate::offloaded);
             QVERIFY(product.c == product.expected);
             QCOMPARE(guest.gpus[0].conversions > 0, asked && able);
             const exec::Summary summary = exec::summary_of(*guest.board, {});
@@ -174,7 +188,7 @@ private slots:
         Guest guest({0, 1}, 0, 1e-8);
         guest.gpus[0].drops_downloads = true;
         Product product({.m = 30, .n = 30, .k = 30}, dice);
-        QCOMPARE(guest.multiply(product), Outcome::broken);
+        QCOMPARE(guest.multiply(product), Fate::device_failed);
         QVERIFY(guest.gpus[0].conversions > 0);
         QVERIFY(QString(guest.board->failure.text.data()).startsWith("cuda:0 computes wrongly"));
     }
@@ -186,9 +200,9 @@ private slots:
             guest.gpus[0].least_large_product = std::int64_t{100} * 100 * 100;
             guest.gpus[0].large_is_wrong = wrong;
             Product small({.m = 70, .n = 70, .k = 70}, dice);
-            QCOMPARE(guest.multiply(small), Outcome::done);
+            QCOMPARE(guest.multiply(small), Fate::offloaded);
             Product large({.m = 120, .n = 120, .k = 120}, dice);
-            QCOMPARE(guest.multiply(large), wrong ? Outcome::broken : Outcome::done);
+            QCOMPARE(guest.multiply(large), wrong ? Fate::device_failed : Fate::offloaded);
             QCOMPARE(QString(guest.board->failure.text.data()).startsWith("cuda:0 computes wrongly"), wrong);
         }
     }
@@ -203,7 +217,7 @@ private slots:
             for (int call = 0; call < 2; ++call) {
                 guest.blas.elements = 0;
                 Product product({.m = 128, .n = 128, .k = 8}, dice);
-                QCOMPARE(guest.multiply(product), Outcome::done);
+                QCOMPARE(guest.multiply(product), Fate::offloaded);
                 QVERIFY(product.c == product.expected);
                 QCOMPARE(guest.blas.elements == half_of_c, fixed || call == 0);
                 QVERIFY(guest.blas.elements <= half_of_c);

@@ -210,7 +210,7 @@ private slots:
         const auto board = std::make_unique<offload::Board>();
         exec::post_policy(policy, board->orders);
         const auto share = [&](const Shape& shape, Precision precision = Precision::f64) {
-            const offload::BoardRule* rule = board->orders.rule_for(precision, shape);
+            const offload::BoardRule* rule = board->orders.rule_for(precision, {.size = shape});
             return rule == nullptr ? 0 : rule->shares[1];
         };
         QCOMPARE(share(cube_of(999)), 0);
