@@ -8,8 +8,6 @@ class Store;
 
 namespace splitpoint::exec {
 
-/// A program's BLAS and threads are not those that were measured, so a smaller gain may not survive there.
-inline constexpr double least_gain = 1.1;
 /// A generous allowance for waking the engine's threads, which a measured time leaves out.
 inline constexpr double handover_s = 2e-4;
 /// About one thread's memcpy: what a time in pinned memory is charged for the program's pageable operands.

@@ -1,8 +1,6 @@
 #include "app/services/exec/policy.hpp"
 
 #include "engine/core/plan/emulation.hpp"
-#include "engine/core/plan/expand.hpp"
-#include "engine/core/plan/validate.hpp"
 #include "engine/core/plan/workloads/gemm.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
@@ -15,29 +13,6 @@
 #include <algorithm>
 
 namespace splitpoint::exec {
-
-bool Policy::offloads(const Rule& rule) const {
-    return !std::ranges::equal(devices, rule.shares,
-                               [](const std::string& id, double share) { return is_cpu(id) || share == 0; });
-}
-
-Policy forced_policy(const std::vector<std::string>& devices, const Shares& shares,
-                     std::optional<double> emulation) {
-    constexpr Shape least{1, 1, 1};
-    validate(Plan{.sizes = {least}, .devices = devices, .shares = {shares}});
-    Policy policy{.devices = devices};
-    for (const Precision precision : policy_precisions) {
-        policy.rules.push_back({precision, least, shares_per_device(shares, devices.size())});
-    }
-    if (emulation) {
-        policy.rules.front().method = Method::emulated;
-        policy.rules.front().accuracy = *emulation;
-    }
-    if (!policy.offloads(policy.rules.front())) {
-        throw InputError("--force needs a device other than the CPU, with a share above 0");
-    }
-    return policy;
-}
 
 bool emulates(const Policy& policy) {
     return std::ranges::count(policy.rules, Method::emulated, &Rule::method) > 0;

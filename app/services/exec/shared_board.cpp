@@ -1,14 +1,11 @@
 #include "app/services/exec/shared_board.hpp"
 
 #include "app/services/bundle/fonts.hpp"
-#include "engine/core/types/devices.hpp"
+#include "engine/core/policy/put_text.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-#include <algorithm>
-#include <cmath>
 
 namespace splitpoint::exec {
 namespace {
@@ -29,43 +26,12 @@ void require_call(bool succeeded, const std::string& what) {
     }
 }
 
-/// Cut short if it is too long.
-template <std::size_t size>
-void put_text(std::array<char, size>& field, std::string_view text) {
-    field.at(text.copy(field.data(), size - 1)) = '\0';
-}
-
 /// It works in processes that have closed the descriptors which they inherited, as Python's children do.
 std::string public_name(std::FILE* file) {
     return fmt::format("/proc/{}/fd/{}", std::filesystem::read_symlink("/proc/self").string(), fileno(file));
 }
 
 } // namespace
-
-void post_policy(const Policy& policy, offload::Orders& orders) {
-    // So that a rule covers its own size, whichever way the products of its sides are rounded.
-    constexpr double slack = 1 - 1e-12;
-    for (const std::string& id : policy.devices) {
-        offload::BoardDevice& device = orders.devices.at(orders.device_count++);
-        put_text(device.id, id);
-        if (policy.hardware) {
-            put_text(device.name, find_device(*policy.hardware, id).value_or(DeviceInfo()).name);
-        }
-    }
-    for (const Rule& rule : policy.rules) {
-        offload::BoardRule& posted = orders.rules.at(orders.rule_count++);
-        posted = {rule.precision, policy.offloads(rule), slack * gemm_flops(rule.size),
-                  slack * offload::intensity_of(rule.size)};
-        posted.emulates = rule.method == Method::emulated;
-        posted.accuracy = rule.accuracy;
-        posted.run = rule.run.value_or(0);
-        std::ranges::copy(rule.shares, posted.shares.begin());
-        orders.least_flops = std::min(orders.least_flops, posted.offloads ? posted.flops : HUGE_VAL);
-    }
-    std::ranges::stable_sort(
-        std::span(orders.rules.data(), orders.rule_count), std::greater{},
-        [](const offload::BoardRule& rule) { return std::cbrt(rule.flops) * rule.intensity; });
-}
 
 SharedBoard::SharedBoard(const std::filesystem::path& module_folder)
     : library_path_(module_folder / "splitpoint-preload.so"),
@@ -78,12 +44,12 @@ SharedBoard::SharedBoard(const std::filesystem::path& module_folder)
         mmap(nullptr, sizeof(offload::Board), PROT_READ | PROT_WRITE, MAP_SHARED, fileno(memory_.get()), 0);
     require_call(memory != MAP_FAILED, failure);
     board_.reset(new (memory) offload::Board{});
-    put_text(board_->orders.module_folder, module_folder.string());
+    offload::put_text(board_->orders.module_folder, module_folder.string());
     julia_file_.reset(fdopen(memfd_create("splitpoint.jl", MFD_CLOEXEC), "w"));
     require_call(julia_file_ && std::fputs(julia_code, julia_file_.get()) >= 0 &&
                      std::fflush(julia_file_.get()) == 0,
                  failure);
-    put_text(board_->orders.julia_file, public_name(julia_file_.get()));
+    offload::put_text(board_->orders.julia_file, public_name(julia_file_.get()));
 }
 
 std::vector<std::string> SharedBoard::environment() const {

@@ -8,9 +8,6 @@
 
 namespace splitpoint::exec {
 
-/// Gives the board the policy's devices and rules.
-void post_policy(const Policy& policy, offload::Orders& orders);
-
 /// A Board that other processes can map while this one lives. It leaves no file behind, however that ends.
 class SharedBoard {
 public:

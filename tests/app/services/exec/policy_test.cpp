@@ -2,6 +2,7 @@
 #include "app/services/exec/shared_board.hpp"
 #include "app/services/exec/summary.hpp"
 #include "db/store.hpp"
+#include "engine/core/protocol/routines.hpp"
 #include "tests/engine/results/analysis/made_emulation.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
@@ -224,7 +225,10 @@ private slots:
 
     void a_policy_file_comes_back_whole_and_knows_its_hardware() {
         const exec::Policy policy{
-            some_hardware(), {"cpu", "cuda:0"}, {{Precision::f32, {300, 200, 100}, {0.1, 0.9}, 7}}};
+            some_hardware(),
+            {"cpu", "cuda:0"},
+            {{Precision::f32, {300, 200, 100}, {0.1, 0.9}, 7},
+             {.size = {300, 200}, .shares = {0, 1}, .basis = exec::Basis::svd_values, .gain = 2.5}}};
         QVERIFY(exec::parse_policy(exec::policy_text(policy)) == policy);
         Hardware here = some_hardware();
         here.host = "another node";
@@ -232,6 +236,48 @@ private slots:
         here.devices[1].name = "T4";
         QCOMPARE(text_of(exec::misfit_of(policy, here).value_or("")),
                  "the policy is for other hardware (cuda:0: H100 there, T4 here)");
+    }
+
+    void a_policy_of_the_first_release_opens_whole() {
+        const exec::Policy policy = exec::parse_policy(R"json(
+{"format": "splitpoint-policy", "format_version": 1, "devices": ["cpu", "opencl:0"],
+"rules": [{"precision": "f64", "size": "64", "shares": [1.0, 0.0], "run": 1}, {"precision": "f64",
+"size": "128", "shares": [1.0, 0.0], "run": 1}], "hardware": {"host": "vm",
+"system": "Debian GNU/Linux 12 (bookworm), Linux 7.3.0-fc-v793 x86_64", "cpu": {"model": "AMD EPYC",
+"physical_cores": 2, "logical_cores": 2, "usable_cores": 2, "numa_nodes": 1,
+"caches": [{"name": "L1d", "bytes": 32768, "count": 2}, {"name": "L2", "bytes": 524288,
+"count": 2}, {"name": "L3", "bytes": 33554432, "count": 1}], "instruction_sets": ["SSE4.2", "AVX",
+"FMA", "AVX2"], "memory_bytes": 25273536512}, "devices": [{"id": "cpu", "name": "AMD EPYC",
+"memory_bytes": 25273536512, "driver": "", "library": "OpenBLAS 0.3.21", "kernel": "Zen",
+"link": "", "pci_address": "", "compute_units": 2, "clock_mhz": 0, "shares_cpu_cores": false,
+"unsupported": {}, "peak_gflops": {"f64": 208.0, "f32": 416.0, "tf32": 416.0, "f16": 416.0,
+"bf16": 416.0}}, {"id": "opencl:0", "name": "PoCL (pthread-haswell-AMD EPYC)",
+"memory_bytes": 23126052864, "driver": "PoCL 3.1+debian", "library": "CLBlast 1.5.3", "kernel": "",
+"link": "", "pci_address": "", "compute_units": 2, "clock_mhz": 2445, "shares_cpu_cores": true,
+"unsupported": {"tf32": "OpenCL has no TF32 arithmetic",
+"f16": "CLBlast sums f16 products in f16, where every other device sums them in f32",
+"bf16": "CLBlast has no bf16 GEMM"}, "peak_gflops": {}}], "unavailable": [{"name": "cuda",
+"reason": "no NVIDIA driver is installed"}], "default_devices": ["cpu", "opencl:0"],
+"warnings": []}})json");
+        const std::vector<exec::Rule> rules{{Precision::f64, cube_of(64), {1, 0}, 1},
+                                            {Precision::f64, cube_of(128), {1, 0}, 1}};
+        QVERIFY(policy.rules == rules);
+        QCOMPARE(policy.devices, std::vector<std::string>({"cpu", "opencl:0"}));
+        QCOMPARE(policy.hardware.value_or(Hardware()).devices.at(1).library, "CLBlast 1.5.3");
+    }
+
+    void a_forced_policy_covers_every_call() {
+        const exec::Policy policy = exec::forced_policy({"cpu", "cuda:0"}, {1});
+        QVERIFY(exec::parse_policy(exec::policy_text(policy)) == policy);
+        const auto orders = std::make_unique<offload::Orders>();
+        exec::post_policy(policy, *orders);
+        for (const offload::Routine& routine : offload::routines) {
+            for (const bool vectors : {false, true}) {
+                const auto like = offload::likeness_of(routine.operation, {1, 1, 1}, vectors);
+                const offload::BoardRule* rule = orders->rule_for(Precision::c64, like);
+                QVERIFY(rule != nullptr && rule->basis == like.basis);
+            }
+        }
     }
 
     void a_bad_policy_file_is_refused() {

@@ -1,10 +1,11 @@
-#include "app/services/exec/policy.hpp"
+#include "engine/core/policy/policy.hpp"
 
 #include "engine/core/plan/emulation.hpp"
 #include "engine/core/plan/expand.hpp"
 #include "engine/core/plan/options.hpp"
 #include "engine/core/plan/parse.hpp"
 #include "engine/core/plan/validate.hpp"
+#include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/protocol/board.hpp"
 #include "engine/core/protocol/json.hpp"
 #include "engine/core/text/format.hpp"
@@ -20,6 +21,8 @@ namespace {
 
 constexpr const char* policy_format = "splitpoint-policy";
 constexpr int policy_format_version = 1;
+/// The release takes all of "rules" for gemm's, so those of other workloads are kept apart.
+constexpr const char* other_rules = "other_rules";
 
 const Json& member_of(const Json& object, const char* key) {
     if (!object.is_object() || !object.contains(key)) {
@@ -40,15 +43,42 @@ std::string spelled(const Json& value, const char* separator = ",") {
     return fmt::to_string(fmt::join(items, separator));
 }
 
-Rule rule_from(const Json& json, const std::vector<std::string>& devices) {
+Basis basis_from(const Json& json) {
+    const std::string workload = lower_case(spelled(member_of(json, "workload")));
+    const Json values_only = json.value("values_only", Json(false));
+    if (!values_only.is_boolean()) {
+        throw InputError(R"("values_only" must be true or false)");
+    }
+    const std::optional<Basis> basis = basis_named(workload, values_only.get<bool>());
+    if (!basis || basis == Basis::gemm) {
+        throw InputError(values_only.get<bool>()
+                             ? R"("values_only" is for eigh and svd)"
+                             : "the workload must be syrk, trsm, lu, cholesky, qr, eigh or svd");
+    }
+    return *basis;
+}
+
+Shape size_from(const Json& json, Basis basis) {
+    const Shape size = parse_shape(spelled(member_of(json, "size"), "x"));
+    if (basis == Basis::gemm && size.k == 0) {
+        throw InputError("the size must be N or MxNxK");
+    }
+    return fitted({.workload = std::string(workload_of(basis)), .sizes = {size}}).sizes[0];
+}
+
+Rule rule_from(const Json& json, Basis basis, const std::vector<std::string>& devices) {
     Rule rule{.precision = parse_name<Precision>(spelled(member_of(json, "precision"))),
-              .size = parse_shape(spelled(member_of(json, "size"), "x")),
-              .shares = parse_shares(spelled(member_of(json, "shares"), ":"))};
+              .size = size_from(json, basis),
+              .shares = parse_shares(spelled(member_of(json, "shares"), ":")),
+              .basis = basis};
     if (std::ranges::count(policy_precisions, rule.precision) == 0) {
         throw InputError("the precision must be f64 or f32, or c128 or c64");
     }
-    if (rule.size.k == 0) {
-        throw InputError("the size must be N or MxNxK");
+    if (basis == Basis::gemm && json.value("workload", Json("gemm")) != "gemm") {
+        throw InputError(fmt::format("a workload other than gemm belongs in \"{}\"", other_rules));
+    }
+    if (basis != Basis::gemm && json.contains("method")) {
+        throw InputError("only a rule of gemm has a method");
     }
     Plan plan{.precision = rule.precision, .sizes = {{1, 1, 1}}, .devices = devices, .shares = {rule.shares}};
     if (json.contains("method")) {
@@ -66,7 +96,55 @@ Rule rule_from(const Json& json, const std::vector<std::string>& devices) {
     if (json.contains("run")) {
         rule.run = parse_integer(spelled(json["run"]), "a run's id", 1, std::numeric_limits<RunId>::max());
     }
+    if (json.contains("gain")) {
+        rule.gain = parse_number(spelled(json["gain"]), "the gain");
+        if (rule.gain <= 0) {
+            throw InputError("the gain must be above 0");
+        }
+    }
     return rule;
+}
+
+void add_rules(Policy& policy, const Json& json, const char* key) {
+    const Json& rules = member_of(json, key);
+    if (!rules.is_array() || policy.rules.size() + rules.size() > offload::Orders::most_rules) {
+        throw InputError(fmt::format("\"{}\" must be a list, and a policy has at most {} rules", key,
+                                     offload::Orders::most_rules));
+    }
+    const bool is_other = std::string_view(key) == other_rules;
+    for (int number = 1; const Json& rule : rules) {
+        try {
+            policy.rules.push_back(
+                rule_from(rule, is_other ? basis_from(rule) : Basis::gemm, policy.devices));
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("{}rule {}: {}", is_other ? "other " : "", number, error.what()));
+        }
+        ++number;
+    }
+}
+
+Json rule_json(const Rule& rule) {
+    Json json;
+    if (rule.basis != Basis::gemm) {
+        json["workload"] = workload_of(rule.basis);
+    }
+    if (is_values_only(rule.basis)) {
+        json["values_only"] = true;
+    }
+    json["precision"] = name_of(rule.precision);
+    json["size"] = format_shape(rule.size);
+    json["shares"] = rule.shares;
+    if (rule.run) {
+        json["run"] = *rule.run;
+    }
+    if (rule.method == Method::emulated) {
+        json["method"] = name_of(rule.method);
+        json["accuracy"] = rule.accuracy;
+    }
+    if (rule.gain) {
+        json["gain"] = *rule.gain;
+    }
+    return json;
 }
 
 } // namespace
@@ -77,17 +155,7 @@ std::string policy_text(const Policy& policy) {
               {"devices", policy.devices},
               {"rules", Json::array()}};
     for (const Rule& rule : policy.rules) {
-        Json entry{{"precision", name_of(rule.precision)},
-                   {"size", format_shape(rule.size)},
-                   {"shares", rule.shares}};
-        if (rule.run) {
-            entry["run"] = *rule.run;
-        }
-        if (rule.method == Method::emulated) {
-            entry["method"] = name_of(rule.method);
-            entry["accuracy"] = rule.accuracy;
-        }
-        json["rules"].push_back(std::move(entry));
+        json[rule.basis == Basis::gemm ? "rules" : other_rules].push_back(rule_json(rule));
     }
     if (policy.hardware) {
         json["hardware"] = json_of(*policy.hardware);
@@ -110,16 +178,9 @@ Policy parse_policy(std::string_view text) {
         throw InputError("it names no devices");
     }
     validate(Plan{.sizes = {{1, 1, 1}}, .devices = policy.devices, .shares = {{1}}});
-    const Json& rules = member_of(json, "rules");
-    if (!rules.is_array() || rules.size() > offload::Orders::most_rules) {
-        throw InputError(fmt::format("\"rules\" must be a list of at most {}", offload::Orders::most_rules));
-    }
-    for (const Json& rule : rules) {
-        try {
-            policy.rules.push_back(rule_from(rule, policy.devices));
-        } catch (const InputError& error) {
-            throw InputError(fmt::format("rule {}: {}", policy.rules.size() + 1, error.what()));
-        }
+    add_rules(policy, json, "rules");
+    if (json.contains(other_rules)) {
+        add_rules(policy, json, other_rules);
     }
     if (!json.value("hardware", Json()).is_null()) {
         policy.hardware = from_json_value<Hardware>(json["hardware"]);
