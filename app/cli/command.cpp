@@ -74,8 +74,8 @@ std::vector<Command> all_commands() {
     std::vector<Command> commands;
     for (const auto group :
          {measuring_commands, queue_commands, remote_commands, probe_commands, reading_commands,
-          overview_commands, whatif_commands, export_commands, import_commands, program_commands,
-          exec_commands, upkeep_commands, example_commands}) {
+          overview_commands, whatif_commands, export_commands, chart_commands, import_commands,
+          program_commands, exec_commands, upkeep_commands, example_commands}) {
         std::ranges::move(group(), std::back_inserter(commands));
     }
     return commands;

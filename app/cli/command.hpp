@@ -73,6 +73,7 @@ std::vector<Command> measuring_commands();
 std::vector<Command> queue_commands();
 std::vector<Command> reading_commands();
 std::vector<Command> export_commands();
+std::vector<Command> chart_commands();
 std::vector<Command> import_commands();
 std::vector<Command> upkeep_commands();
 std::vector<Command> probe_commands();

@@ -1,10 +1,10 @@
 #include "app/window/compare/curve_controls.hpp"
 
 #include "app/window/compare/ratio_chart.hpp"
-#include "app/window/plots/describe.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/results/analysis/curves.hpp"
+#include "engine/results/charts/describe.hpp"
 #include "engine/results/overview/labels.hpp"
 
 #include <QComboBox>

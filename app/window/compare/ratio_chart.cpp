@@ -1,9 +1,9 @@
 #include "app/window/compare/ratio_chart.hpp"
 
-#include "app/window/plots/parts.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/results/analysis/trends.hpp"
 #include "engine/results/analysis/wording.hpp"
+#include "engine/results/charts/parts.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/models/measurement.hpp"
-#include "app/window/plots/chart.hpp"
+#include "engine/results/charts/chart.hpp"
 
 #include <QSplitter>
 

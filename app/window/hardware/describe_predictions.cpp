@@ -1,7 +1,7 @@
 #include "app/window/hardware/describe.hpp"
-#include "app/window/plots/parts.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/text/format.hpp"
+#include "engine/results/charts/parts.hpp"
 
 #include <fmt/core.h>
 

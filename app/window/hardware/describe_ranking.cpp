@@ -1,7 +1,7 @@
 #include "app/window/hardware/describe.hpp"
 #include "app/window/models/table_model.hpp"
-#include "app/window/plots/parts.hpp"
 #include "engine/core/plan/operation.hpp"
+#include "engine/results/charts/parts.hpp"
 #include "engine/results/whatif/problem.hpp"
 
 #include <QString>

@@ -1,9 +1,9 @@
 #include "app/window/hardware/describe.hpp"
-#include "app/window/plots/parts.hpp"
 #include "engine/core/plan/operation.hpp"
 #include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
+#include "engine/results/charts/parts.hpp"
 #include "engine/results/metrics/comparison.hpp"
 
 #include <fmt/core.h>

@@ -5,12 +5,12 @@
 #include "app/window/hardware/parts.hpp"
 #include "app/window/models/table_model.hpp"
 #include "app/window/plots/chart_widget.hpp"
-#include "app/window/plots/describe_probes.hpp"
 #include "app/window/widgets/table_view.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/names.hpp"
 #include "engine/results/analysis/wording.hpp"
+#include "engine/results/charts/describe_probes.hpp"
 #include "engine/results/metrics/comparison.hpp"
 #include "engine/results/tables/probes.hpp"
 

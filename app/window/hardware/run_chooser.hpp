@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/plots/describe.hpp"
+#include "engine/results/charts/describe.hpp"
 
 #include <QWidget>
 

@@ -3,10 +3,10 @@
 #include "app/window/importing/mapping_form.hpp"
 #include "app/window/importing/preview_table.hpp"
 #include "app/window/plots/chart_widget.hpp"
-#include "app/window/plots/describe.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
+#include "engine/results/charts/describe.hpp"
 
 #include <QDialogButtonBox>
 #include <QFileInfo>

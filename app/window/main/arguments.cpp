@@ -11,10 +11,6 @@
 namespace splitpoint::window {
 namespace {
 
-constexpr const char* view_names =
-    "shares, chunks, heat-map, sizes, best-share, timeline, reuse, blocks, tradeoff";
-constexpr const char* metric_names = "time, gflops, relative";
-
 constexpr const char* description = R"(
 Finds how to divide matrix work between CPU and GPU. Without --chart or --report it opens the
 window. RUN is an id that `splitpoint-cli list` shows, last, baseline, or tag:NAME for all runs
@@ -29,7 +25,7 @@ with that tag.
   $ splitpoint --report last -o report.pdf)";
 
 QString all_view_names() {
-    QString names = QString(view_names) + ", " + overview::view_name;
+    QString names = QString(plots::view_names) + ", " + overview::view_name;
     for (const std::string& name : hardware::view_names()) {
         names += ", " + QString::fromStdString(name);
     }
@@ -41,7 +37,8 @@ QList<QCommandLineOption> chart_options() {
         {"view", QString("What the chart shows: %1. By default, what suits the run.").arg(all_view_names()),
          "VIEW"},
         {"metric",
-         QString("One of %1. An overview also has share, gain, cpu-time and gpu-time.").arg(metric_names),
+         QString("One of %1. An overview also has share, gain, cpu-time and gpu-time.")
+             .arg(plots::metric_names),
          "METRIC"},
         {"log", "A logarithmic axis for the metric."},
         {"linear", "A linear one. By default, the values decide."},
@@ -86,7 +83,8 @@ void read_chart_options(const QCommandLineParser& parser, Arguments& arguments) 
             request.options[flag.name] = parser.value(name).toStdString();
         }
     }
-    chart.metric = arguments.overview ? std::nullopt : choice<plots::Metric>(parser, "metric", metric_names);
+    chart.metric =
+        arguments.overview ? std::nullopt : choice<plots::Metric>(parser, "metric", plots::metric_names);
     chart.predictions = !parser.isSet("no-predictions");
     refuse_if(parser.isSet("log") && parser.isSet("linear"), "give --log or --linear, not both");
     if (parser.isSet("log") || parser.isSet("linear")) {

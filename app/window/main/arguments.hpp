@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/window/hardware/named_charts.hpp"
-#include "app/window/overview/describe.hpp"
-#include "app/window/plots/describe.hpp"
 #include "app/window/plots/export.hpp"
+#include "engine/results/charts/describe.hpp"
+#include "engine/results/charts/overview/describe.hpp"
 
 #include <QStringList>
 

@@ -1,10 +1,10 @@
 #include "app/window/main/figure_arguments.hpp"
 
 #include "app/window/main/flags.hpp"
-#include "app/window/plots/hiding.hpp"
 #include "app/window/plots/page.hpp"
-#include "app/window/plots/share_axis.hpp"
 #include "engine/core/text/text.hpp"
+#include "engine/results/charts/hiding.hpp"
+#include "engine/results/charts/share_axis.hpp"
 
 namespace splitpoint::window {
 namespace {

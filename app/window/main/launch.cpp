@@ -11,10 +11,8 @@
 #include "db/location.hpp"
 #include "db/store.hpp"
 #include "engine/core/files/atomic_file.hpp"
-#include "engine/core/plan/workloads/kind.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/types/input_error.hpp"
-#include "engine/results/analysis/curves.hpp"
 #include "engine/results/overview/labels.hpp"
 
 #include <QApplication>
@@ -26,38 +24,6 @@
 
 namespace splitpoint::window {
 namespace {
-
-plots::Chart chart_of_points(const std::vector<Run>& stored, const Arguments& arguments) {
-    const plots::RunList runs = overview::list_of(stored);
-    plots::ChartOptions options = arguments.chart;
-    if (!arguments.hardware_chart.options.empty()) {
-        throw InputError("--" + arguments.hardware_chart.options.begin()->first +
-                         " does not apply to this view");
-    }
-    if (const auto request = overview::request_for(runs, arguments.overview, options)) {
-        return overview::describe(overview::overview_of(runs), *request);
-    }
-    if (runs.size() > 1 && (options.view == plots::View::timeline || options.view == plots::View::heat_map ||
-                            options.view == plots::View::reuse || options.view == plots::View::tradeoff)) {
-        throw InputError("this view shows one run at a time");
-    }
-    if (options.only_size) {
-        // One number stands for as many dimensions as the workload has.
-        if (const std::string& workload = runs.front()->plan.workload; find_kind(workload) != nullptr) {
-            options.only_size = fitted({.workload = workload, .sizes = {*options.only_size}}).sizes.front();
-        }
-        if (std::ranges::none_of(runs, [&](const Run* run) {
-                return std::ranges::count(analysis::sizes_of(run->points), options.only_size) > 0;
-            })) {
-            throw InputError("there are no points of size " + format_shape(*options.only_size));
-        }
-    }
-    if (options.point && analysis::point_with_id(runs.front()->points, *options.point) == nullptr) {
-        throw InputError("the run has no point " + std::to_string(*options.point));
-    }
-    const std::vector<Run> labelled = overview::named_by_labels(stored);
-    return plots::describe(overview::list_of(labelled), options);
-}
 
 void write_chart(const db::Store& store, const Arguments& arguments) {
     const bool traced = arguments.chart.view == plots::View::timeline;
@@ -71,9 +37,13 @@ void write_chart(const db::Store& store, const Arguments& arguments) {
         throw InputError(
             "probes and predictions take no --metric, --log, --linear, --no-predictions or view of points");
     }
+    if (!of_hardware && !arguments.hardware_chart.options.empty()) {
+        throw InputError("--" + arguments.hardware_chart.options.begin()->first +
+                         " does not apply to this view");
+    }
     const plots::Chart chart =
         of_hardware ? hardware::named_chart(store, overview::list_of(runs), arguments.hardware_chart)
-                    : chart_of_points(runs, arguments);
+                    : overview::chart_of_points(runs, arguments.overview, arguments.chart);
     if (!chart.empty.empty()) {
         throw InputError(chart.empty);
     }

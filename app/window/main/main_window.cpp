@@ -8,7 +8,6 @@
 #include "app/window/machines/picker.hpp"
 #include "app/window/notebook/runs_page.hpp"
 #include "app/window/plots/note_keeper.hpp"
-#include "app/window/plots/notes.hpp"
 #include "app/window/programs/page.hpp"
 #include "app/window/queue/keeper.hpp"
 #include "app/window/widgets/matrix_field.hpp"
@@ -17,6 +16,7 @@
 #include "db/store.hpp"
 #include "engine/core/grid/grid_text.hpp"
 #include "engine/core/types/input_error.hpp"
+#include "engine/results/charts/notes.hpp"
 
 #include <QApplication>
 #include <QDropEvent>

@@ -5,14 +5,14 @@
 #include "app/window/notebook/notice.hpp"
 #include "app/window/notebook/run_text.hpp"
 #include "app/window/plots/chart_widget.hpp"
-#include "app/window/plots/describe.hpp"
-#include "app/window/plots/notes.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "db/store.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/grid_tag.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/verdict.hpp"
+#include "engine/results/charts/describe.hpp"
+#include "engine/results/charts/notes.hpp"
 #include "engine/results/profile/words.hpp"
 
 #include <QAction>

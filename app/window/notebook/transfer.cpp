@@ -6,7 +6,6 @@
 #include "app/window/importing/review.hpp"
 #include "app/window/notebook/notice.hpp"
 #include "app/window/notebook/run_text.hpp"
-#include "app/window/plots/describe_probes.hpp"
 #include "app/window/plots/export_dialog.hpp"
 #include "app/window/report/report.hpp"
 #include "app/window/widgets/run_export.hpp"
@@ -17,6 +16,7 @@
 #include "engine/core/types/input_error.hpp"
 #include "engine/results/analysis/curves.hpp"
 #include "engine/results/analysis/verdict.hpp"
+#include "engine/results/charts/describe_probes.hpp"
 #include "engine/results/formats/export.hpp"
 
 #include <QClipboard>

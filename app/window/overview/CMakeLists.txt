@@ -1,3 +1,3 @@
 splitpoint_library(overview_view QT
-    PUBLIC splitpoint::overview splitpoint::plots splitpoint::widgets
+    PUBLIC splitpoint::overview_chart splitpoint::plots splitpoint::widgets
     PRIVATE splitpoint::plan fmt::fmt)

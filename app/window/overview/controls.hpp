@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/overview/describe.hpp"
+#include "engine/results/charts/overview/describe.hpp"
 
 #include <QWidget>
 

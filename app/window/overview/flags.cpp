@@ -59,18 +59,4 @@ std::optional<ChartRequest> request_from(const QCommandLineParser& parser) {
     return request;
 }
 
-std::optional<ChartRequest> request_for(const RunList& runs, std::optional<ChartRequest> asked,
-                                        const plots::ChartOptions& options) {
-    if (!asked && !options.view && options.metric != plots::Metric::relative && is_one_grid(runs)) {
-        asked = ChartRequest{options.metric == plots::Metric::gflops ? Measure::rate : Measure::time};
-    }
-    if (asked) {
-        asked->scale = options.scale;
-        if (options.only_size) {
-            asked->wishes.only[size_key] = format_shape(*options.only_size);
-        }
-    }
-    return asked;
-}
-
 } // namespace splitpoint::overview

@@ -1,5 +1,7 @@
 #include "app/window/plots/callouts.hpp"
 
+#include "engine/results/charts/notes.hpp"
+
 #include <QFontMetricsF>
 #include <QPainter>
 
@@ -8,22 +10,6 @@
 
 namespace splitpoint::plots {
 namespace {
-
-std::optional<QPointF> pixel_of_point(const Frame& frame, PointKey point) {
-    for (const Box& box : frame.panel->boxes) {
-        if (box.point == point) {
-            return (frame.pixel_of(box.x.low, box.y.low) + frame.pixel_of(box.x.high, box.y.high)) / 2;
-        }
-    }
-    for (const Series& series : frame.panel->series) {
-        for (const Sample& sample : series.samples) {
-            if (sample.point == point && sample.y) {
-                return frame.pixel_of(sample.x, *sample.y);
-            }
-        }
-    }
-    return std::nullopt;
-}
 
 QRectF freest_box(const Frame& frame, const QPointF& point, const QSizeF& size,
                   const std::vector<QRectF>& taken) {
@@ -58,23 +44,12 @@ std::vector<Callout> place_callouts(const Frame& frame, const QRectF& legend, co
     const int width = std::min(220, static_cast<int>(frame.area.width() * 0.6));
     std::vector<Callout> callouts;
     std::vector<QRectF> taken{legend};
-    const auto place = [&](std::optional<PointKey> key, const QPointF& point, const std::string& words) {
-        if (frame.area.adjusted(-1, -1, 1, 1).contains(point)) {
-            const QString text = wrapped(QString::fromStdString(words), look.font, width, 8);
+    for (const Caption& caption : captions_of(*frame.chart, *frame.panel)) {
+        if (const QPointF point = frame.pixel_of(caption.x, caption.y);
+            frame.area.adjusted(-1, -1, 1, 1).contains(point)) {
+            const QString text = wrapped(QString::fromStdString(caption.text), look.font, width, 8);
             taken.push_back(freest_box(frame, point, metrics.size(0, text) + QSizeF(8, 3), taken));
-            callouts.push_back({key, point, taken.back(), text});
-        }
-    };
-    for (const Note& note : frame.chart->notes) {
-        if (const auto point = pixel_of_point(frame, note.point)) {
-            place(note.point, *point, note.text);
-        }
-    }
-    for (const Series& series : frame.panel->series) {
-        for (const Sample& sample : series.samples) {
-            if (sample.y && !sample.label.empty()) {
-                place(std::nullopt, frame.pixel_of(sample.x, *sample.y), sample.label);
-            }
+            callouts.push_back({caption.key, point, taken.back(), text});
         }
     }
     return callouts;

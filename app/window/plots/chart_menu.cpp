@@ -1,8 +1,8 @@
 #include "app/window/plots/canvas.hpp"
 #include "app/window/plots/chart_widget.hpp"
-#include "app/window/plots/hiding.hpp"
 #include "app/window/plots/note_keeper.hpp"
-#include "app/window/plots/share_axis.hpp"
+#include "engine/results/charts/hiding.hpp"
+#include "engine/results/charts/share_axis.hpp"
 
 #include <QContextMenuEvent>
 #include <QInputDialog>

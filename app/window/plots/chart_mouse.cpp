@@ -1,7 +1,7 @@
 #include "app/window/plots/canvas.hpp"
 #include "app/window/plots/chart_widget.hpp"
-#include "app/window/plots/hiding.hpp"
 #include "engine/core/text/format.hpp"
+#include "engine/results/charts/hiding.hpp"
 
 #include <QLabel>
 #include <QMouseEvent>

@@ -14,9 +14,6 @@ bool is_dark(const QPalette& palette);
 /// A position in the palette, which repeats, or ink_colour or alert_colour.
 QColor series_colour(int colour, bool dark);
 
-/// From dark at 0 to bright at 1, evenly in lightness.
-QColor heat_colour(double level);
-
 using tables::Tone;
 
 /// For text on this palette's background.

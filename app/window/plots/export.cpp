@@ -2,12 +2,13 @@
 
 #include "app/window/plots/canvas.hpp"
 #include "app/window/plots/page.hpp"
-#include "app/window/plots/script.hpp"
 #include "engine/core/files/atomic_file.hpp"
 #include "engine/core/types/input_error.hpp"
+#include "engine/results/charts/script.hpp"
 
 #include <QBuffer>
 #include <QFileInfo>
+#include <QFontInfo>
 #include <QImage>
 #include <QPainter>
 #include <QPdfWriter>
@@ -18,6 +19,32 @@ namespace splitpoint::plots {
 namespace {
 
 constexpr int layout_dpi = 96;
+
+Draft draft_of(const Layout& layout, const Page& page) {
+    Draft draft{.width = page.size.width(),
+                .height = page.size.height(),
+                .dpi = page.dpi,
+                .font = QFontInfo(paper_look(page.font).font).family().toStdString(),
+                .font_size = page.font_size,
+                .title = layout.title.toStdString(),
+                .subtitle = layout.subtitle.toStdString(),
+                .legend = layout.legend.place,
+                .columns = layout.columns,
+                .colour_ticks = layout.colour_ticks};
+    for (const Frame& frame : layout.frames) {
+        Draft::Plot plot{frame.panel,   frame.view,       frame.x_ticks,
+                         frame.y_ticks, frame.x_labelled, frame.y_labelled};
+        for (const Callout& callout : frame.callouts) {
+            const QPointF point = frame.value_of(callout.point);
+            const QPointF place = callout.box.center() - frame.area.bottomLeft();
+            plot.captions.push_back({{callout.key, point.x(), point.y(), callout.text.toStdString()},
+                                     place.x() / frame.area.width(),
+                                     -place.y() / frame.area.height()});
+        }
+        draft.plots.push_back(std::move(plot));
+    }
+    return draft;
+}
 
 /// A figure, laid out for its page.
 class Print {
@@ -86,7 +113,7 @@ public:
         paint(generator, scale_);
     }
 
-    [[nodiscard]] std::string script() const { return matplotlib_script(chart_, layout(), page_); }
+    [[nodiscard]] std::string script() const { return matplotlib_script(chart_, draft_of(layout(), page_)); }
 
 private:
     [[nodiscard]] QSizeF layout_size() const { return page_.size / scale_; }

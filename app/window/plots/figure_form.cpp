@@ -1,9 +1,9 @@
 #include "app/window/plots/figure_form.hpp"
 
 #include "app/window/plots/fields.hpp"
-#include "app/window/plots/hiding.hpp"
 #include "app/window/plots/page.hpp"
-#include "app/window/plots/share_axis.hpp"
+#include "engine/results/charts/hiding.hpp"
+#include "engine/results/charts/share_axis.hpp"
 
 #include <QCheckBox>
 #include <QFormLayout>

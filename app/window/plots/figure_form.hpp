@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/plots/figure.hpp"
+#include "engine/results/charts/figure.hpp"
 
 #include <QObject>
 

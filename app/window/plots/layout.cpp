@@ -2,8 +2,8 @@
 
 #include "app/window/plots/callouts.hpp"
 #include "app/window/plots/legend.hpp"
-#include "app/window/plots/panels.hpp"
-#include "app/window/plots/ticks.hpp"
+#include "engine/results/charts/panels.hpp"
+#include "engine/results/charts/ticks.hpp"
 
 #include <QFontMetricsF>
 #include <QMarginsF>
@@ -151,6 +151,12 @@ private:
         layout_.letterings.push_back(std::move(title));
     }
 
+    [[nodiscard]] TextSize text_size() const {
+        return {metrics_.height(), [this](const std::string& text) {
+                    return metrics_.horizontalAdvance(QString::fromStdString(text));
+                }};
+    }
+
     [[nodiscard]] double widest(const std::vector<Tick>& ticks) const {
         double width = 0;
         for (const Tick& tick : ticks) {
@@ -161,8 +167,8 @@ private:
 
     void take_colour_bar() {
         if (chart_.colour && chart_.colour->range) {
-            layout_.colour_ticks =
-                ticks_of(*chart_.colour, *chart_.colour->range, room_.height() - 3 * line_, true, metrics_);
+            layout_.colour_ticks = ticks_of(*chart_.colour, *chart_.colour->range, room_.height() - 3 * line_,
+                                            true, text_size());
             layout_.colour_bar = {room_.right() - widest(layout_.colour_ticks) - 16, 0, 12, 0};
             room_.setRight(layout_.colour_bar.left() - 6);
         }
@@ -234,8 +240,8 @@ private:
             frame.area = QRect(QPoint(qCeil(all.left() + column * (size.width() + gap.width())),
                                       qCeil(all.top() + row * (size.height() + gap.height()))),
                                size);
-            frame.x_ticks = ticks_of(chart_.x, frame.view.x, size.width(), false, metrics_);
-            frame.y_ticks = ticks_of(chart_.y, frame.view.y, size.height(), true, metrics_);
+            frame.x_ticks = ticks_of(chart_.x, frame.view.x, size.width(), false, text_size());
+            frame.y_ticks = ticks_of(chart_.y, frame.view.y, size.height(), true, text_size());
             for (Tick& tick : frame.y_ticks) {
                 tick.label = fit(tick.label, look_.font, std::max(90.0, 0.45 * room_.width()), 1,
                                  "names on the y axis")

@@ -1,6 +1,7 @@
 #include "app/window/plots/marks.hpp"
 
 #include "app/window/plots/colours.hpp"
+#include "engine/results/charts/palette.hpp"
 
 #include <QFontInfo>
 #include <QGuiApplication>
@@ -132,10 +133,6 @@ QPainterPath marker_path(Marker marker) {
     return path;
 }
 
-bool encloses(Marker marker) {
-    return marker == Marker::ring || marker == Marker::warning;
-}
-
 QPen marker_pen(const Style& style, const Look& look) {
     return {series_colour(style.colour, look.dark), look.paper ? 1.1 : 1.4};
 }
@@ -148,15 +145,11 @@ QBrush marker_brush(const Style& style, const Look& look) {
 }
 
 QColor level_colour(const Chart& chart, double level) {
-    return heat_colour(chart.low_is_good ? 1 - level : level);
+    return QColor::fromRgb(level_rgb(chart, level));
 }
 
 QColor box_colour(const Box& box, const Chart& chart, const Look& look) {
-    if (!box.value || !chart.colour || !chart.colour->range) {
-        return series_colour(box.colour, look.dark);
-    }
-    const QColor colour = level_colour(chart, fraction_of(*chart.colour, *chart.colour->range, *box.value));
-    return box.role == Role::predicted ? blended(colour, look.background, 0.6F) : colour;
+    return QColor::fromRgb(box_rgb(box, chart, look.dark, look.background.rgb()));
 }
 
 void paint_boxes(QPainter& painter, const Chart& chart, const Chart& panel, const Look& look,

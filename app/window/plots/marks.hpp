@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/plots/geometry.hpp"
+#include "engine/results/charts/geometry.hpp"
 
 #include <QColor>
 #include <QFont>
@@ -38,8 +38,6 @@ QPen line_pen(const Style& style, const Look& look);
 
 /// Centred on the origin, in pixels.
 QPainterPath marker_path(Marker marker);
-/// Whether the marker goes around another one.
-bool encloses(Marker marker);
 QPen marker_pen(const Style& style, const Look& look);
 QBrush marker_brush(const Style& style, const Look& look);
 

@@ -1,11 +1,11 @@
 #include "app/window/programs/profile_view.hpp"
 
 #include "app/window/plots/chart_widget.hpp"
-#include "app/window/plots/describe_profile.hpp"
 #include "app/window/widgets/table_view.hpp"
 #include "app/window/widgets/widgets.hpp"
 #include "engine/core/text/format.hpp"
 #include "engine/core/text/text.hpp"
+#include "engine/results/charts/describe_profile.hpp"
 #include "engine/results/profile/tables.hpp"
 #include "engine/results/profile/words.hpp"
 

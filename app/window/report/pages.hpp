@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/plots/chart.hpp"
+#include "engine/results/charts/chart.hpp"
 
 #include <QByteArray>
 #include <QString>

@@ -1,6 +1,5 @@
 #include "app/window/report/report.hpp"
 
-#include "app/window/plots/describe_probes.hpp"
 #include "app/window/report/html.hpp"
 #include "app/window/report/pages.hpp"
 #include "app/window/report/run_parts.hpp"
@@ -13,6 +12,7 @@
 #include "engine/results/analysis/tradeoff.hpp"
 #include "engine/results/analysis/trends.hpp"
 #include "engine/results/analysis/wording.hpp"
+#include "engine/results/charts/describe_probes.hpp"
 #include "engine/results/formats/columns.hpp"
 #include "engine/results/overview/table.hpp"
 #include "engine/results/profile/tables.hpp"

@@ -1,7 +1,7 @@
 #include "app/window/notebook/runs_page.hpp"
 #include "app/window/plots/chart_widget.hpp"
-#include "app/window/plots/geometry.hpp"
 #include "db/store.hpp"
+#include "engine/results/charts/geometry.hpp"
 #include "tests/app/window/main/desk.hpp"
 #include "tests/engine/results/overview/made_grid.hpp"
 #include "tests/support/suite.hpp"

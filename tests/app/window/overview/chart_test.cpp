@@ -1,4 +1,4 @@
-#include "app/window/overview/describe.hpp"
+#include "engine/results/charts/overview/describe.hpp"
 #include "tests/engine/results/overview/made_grid.hpp"
 #include "tests/support/suite.hpp"
 

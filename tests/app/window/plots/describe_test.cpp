@@ -1,5 +1,5 @@
-#include "app/window/plots/describe.hpp"
-#include "app/window/plots/geometry.hpp"
+#include "engine/results/charts/describe.hpp"
+#include "engine/results/charts/geometry.hpp"
 #include "engine/results/whatif/forecast.hpp"
 #include "tests/db/sample_run.hpp"
 #include "tests/engine/results/whatif/made_machine.hpp"

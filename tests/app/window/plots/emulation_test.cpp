@@ -1,4 +1,4 @@
-#include "app/window/plots/describe.hpp"
+#include "engine/results/charts/describe.hpp"
 #include "tests/engine/results/analysis/made_emulation.hpp"
 #include "tests/support/suite.hpp"
 

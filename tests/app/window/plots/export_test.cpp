@@ -1,5 +1,5 @@
-#include "app/window/plots/describe.hpp"
 #include "app/window/plots/export.hpp"
+#include "engine/results/charts/describe.hpp"
 #include "tests/db/sample_run.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"

@@ -1,6 +1,6 @@
-#include "app/window/plots/describe.hpp"
 #include "app/window/plots/page.hpp"
-#include "app/window/plots/panels.hpp"
+#include "engine/results/charts/describe.hpp"
+#include "engine/results/charts/panels.hpp"
 #include "tests/app/window/plots/search_run.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"

@@ -1,5 +1,5 @@
-#include "app/window/plots/describe.hpp"
-#include "app/window/plots/geometry.hpp"
+#include "engine/results/charts/describe.hpp"
+#include "engine/results/charts/geometry.hpp"
 #include "tests/engine/results/analysis/made_tradeoff.hpp"
 #include "tests/support/suite.hpp"
 

@@ -1,5 +1,5 @@
 #include "app/window/plots/chart_widget.hpp"
-#include "app/window/plots/describe.hpp"
+#include "engine/results/charts/describe.hpp"
 #include "tests/db/sample_run.hpp"
 #include "tests/support/suite.hpp"
 
