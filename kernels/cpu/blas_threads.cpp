@@ -57,7 +57,8 @@ const BlasBuild& blas_build() {
     return build;
 }
 
-std::atomic<int> chosen_threads = 1;
+/// It stays 0 in a user's program, whose OpenMP decides.
+std::atomic<int> chosen_threads = 0;
 
 bool bind_own_threads(int threads, CpuMask& mask) {
     bool bound = true;
@@ -121,7 +122,7 @@ BlasCall::BlasCall() {
     static std::recursive_mutex turns;
     if (const int parallel = blas_build().parallel; parallel == OPENBLAS_SEQUENTIAL) {
         turn_ = std::unique_lock(turns);
-    } else if (parallel == OPENBLAS_OPENMP) {
+    } else if (parallel == OPENBLAS_OPENMP && chosen_threads > 0) {
         omp_set_num_threads(chosen_threads);
     }
 }

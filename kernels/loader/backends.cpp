@@ -43,7 +43,8 @@ Backend& load(const Module& module, const std::filesystem::path& folder) {
         throw DeviceError(fmt::format("this copy of Splitpoint was built without {}", module.title));
     }
     ScopedEnvironment environment;
-    if (module.set_up != nullptr) {
+    // A module that is loaded has read its variables, and other threads may be reading theirs.
+    if (module.set_up != nullptr && dlopen(file.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr) {
         module.set_up(environment);
     }
     const auto [handle, failure] = open_library(file, module.more_folders);

@@ -82,15 +82,19 @@ std::string requested_blas_kernel() {
     return value == nullptr ? "" : value;
 }
 
-void configure_openblas(ScopedEnvironment& environment) {
+std::string blas_kernel_to_set() {
     const auto sets = instruction_sets();
     const std::string requested = requested_blas_kernel();
     if (is_illegal_blas_kernel(requested, sets)) {
         throw DeviceError(
             fmt::format("OPENBLAS_CORETYPE={} needs instructions that this CPU lacks; unset it", requested));
     }
-    if (const std::string best = best_blas_kernel(sets, is_amd()); requested.empty() && !best.empty()) {
-        environment.set("OPENBLAS_CORETYPE", best);
+    return requested.empty() ? best_blas_kernel(sets, is_amd()) : "";
+}
+
+void configure_openblas(ScopedEnvironment& environment) {
+    if (const std::string kernel = blas_kernel_to_set(); !kernel.empty()) {
+        environment.set("OPENBLAS_CORETYPE", kernel);
     }
     // No thread starts before Processor::set_threads says how many, and on which cores.
     environment.set("OPENBLAS_NUM_THREADS", "1");

@@ -22,7 +22,11 @@ bool is_illegal_blas_kernel(std::string_view kernel, std::span<const std::string
 /// The user's own OPENBLAS_CORETYPE, or empty.
 std::string requested_blas_kernel();
 
-/// Sets what OpenBLAS reads as it loads. Throws DeviceError if the user's kernel would crash on this CPU.
+/// The OPENBLAS_CORETYPE to set; empty if the user has one, or OpenBLAS needs none. Throws DeviceError if the
+/// user's kernel would crash on this CPU.
+std::string blas_kernel_to_set();
+
+/// Sets what OpenBLAS reads as it loads. It throws likewise.
 void configure_openblas(ScopedEnvironment& environment);
 
 } // namespace splitpoint::kernels
