@@ -115,8 +115,11 @@ struct Reply {
     double setup_s = 0;     ///< How long it took to open, calibrate and check devices.
 };
 
-/// What `splitpoint-offload.so` exports under `engine_symbol`. One thread calls it at a time.
+/// What libsplitpoint exports for the preloaded library, under `engine_symbol`.
 using EngineEntry = Reply(Board& board, const BoardRule& rule, const Call& call) noexcept;
 inline constexpr const char* engine_symbol = "splitpoint_offload_3";
+
+inline constexpr const char* forked_trouble =
+    "a process that is forked after its parent has used the GPU cannot use it";
 
 } // namespace splitpoint::offload

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cfenv>
 #include <cstdlib>
 #include <string_view>
 
@@ -51,6 +50,17 @@ GuestThread::GuestThread() {
 
 void GuestThread::run(const std::function<void()>& job) {
     pool_->run([&](std::size_t) { job(); });
+}
+
+KeptThreadState::KeptThreadState() {
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable_);
+    std::fegetenv(&arithmetic_);
+    std::fesetenv(FE_DFL_ENV);
+}
+
+KeptThreadState::~KeptThreadState() {
+    std::fesetenv(&arithmetic_);
+    pthread_setcancelstate(cancellable_, nullptr);
 }
 
 KeptSignalHandlers::KeptSignalHandlers() {

@@ -3,6 +3,7 @@
 #include "engine/runtime/execute/thread_pool.hpp"
 
 #include <array>
+#include <cfenv>
 #include <csignal>
 #include <map>
 #include <optional>
@@ -22,6 +23,20 @@ public:
 
 private:
     std::optional<execute::ThreadPool> pool_;
+};
+
+/// For work on the caller's own thread. It gets the default rounding and no traps, leaves no floating-point
+/// flag behind, and is no cancellation point, as no BLAS routine is.
+class KeptThreadState {
+public:
+    KeptThreadState();
+    KeptThreadState(const KeptThreadState&) = delete;
+    KeptThreadState& operator=(const KeptThreadState&) = delete;
+    ~KeptThreadState();
+
+private:
+    std::fenv_t arithmetic_{};
+    int cancellable_ = 0;
 };
 
 /// PoCL and its compiler take over signals as they start. This gives the program its handlers back.

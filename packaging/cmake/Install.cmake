@@ -9,18 +9,21 @@ if(SPLITPOINT_WINDOW)
     list(APPEND programs splitpoint)
 endif()
 get_target_property(modules splitpoint-backends MANUALLY_ADDED_DEPENDENCIES)
-list(APPEND modules splitpoint-offload splitpoint-preload)
+list(APPEND modules splitpoint-preload)
 # Only the other programs start these, so they get no link.
 set(helpers splitpoint-unpack)
 add_custom_target(product)
-add_dependencies(product ${programs} ${helpers} ${modules})
+set(binaries ${programs} ${helpers} ${modules} splitpoint-library)
+add_dependencies(product ${binaries})
 
 # Libraries that were found outside the system's folders, as CUDA's are, are looked for there again.
-set_target_properties(${programs} ${helpers} ${modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(${binaries} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(TARGET splitpoint-cuda)
     set_target_properties(splitpoint-cuda PROPERTIES INSTALL_RPATH /usr/local/cuda/lib64)
 endif()
-install(TARGETS ${programs} ${helpers} ${modules} DESTINATION ${private_folder} COMPONENT programs)
+install(TARGETS ${binaries}
+    RUNTIME DESTINATION ${private_folder} COMPONENT programs
+    LIBRARY DESTINATION ${private_folder} COMPONENT programs NAMELINK_SKIP)
 
 cmake_path(ABSOLUTE_PATH private_folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE from_bin)
 cmake_path(RELATIVE_PATH from_bin BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR})
@@ -29,6 +32,19 @@ foreach(program IN LISTS programs)
     file(CREATE_LINK ${from_bin}/${program} ${PROJECT_BINARY_DIR}/links/${program} SYMBOLIC)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ TYPE BIN COMPONENT programs)
+
+# The component `development` is what a C program is built with. Its files name each other by relative paths.
+include(CMakePackageConfigHelpers)
+set(development ${PROJECT_BINARY_DIR}/development)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/splitpoint.pc.in ${development}/pkgconfig/splitpoint.pc @ONLY)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/SplitpointConfig.cmake ${development}/cmake/Splitpoint/SplitpointConfig.cmake COPYONLY)
+write_basic_package_version_file(${development}/cmake/Splitpoint/SplitpointConfigVersion.cmake
+    COMPATIBILITY SameMajorVersion)
+foreach(name libsplitpoint.so libsplitpoint.so.1)
+    file(CREATE_LINK splitpoint/libsplitpoint.so.1 ${development}/${name} SYMBOLIC)
+endforeach()
+install(DIRECTORY ${development}/ DESTINATION lib COMPONENT development)
+install(FILES engine/library/api/include/splitpoint.h DESTINATION include COMPONENT development)
 
 # The component `shared` is everything under share, which the portable archive takes as well.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME shared)
@@ -103,6 +119,6 @@ set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/DebianDepends.cmake)
 set(CPACK_SPLITPOINT_BUILD ${PROJECT_BINARY_DIR})
 set(CPACK_SPLITPOINT_ONEDNN ${ONEDNN_LIBRARY})
 list(TRANSFORM modules APPEND .so OUTPUT_VARIABLE module_files)
-set(CPACK_SPLITPOINT_FILES ${programs} ${helpers} ${module_files})
+set(CPACK_SPLITPOINT_FILES ${programs} ${helpers} ${module_files} libsplitpoint.so.1)
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

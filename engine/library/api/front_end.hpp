@@ -6,8 +6,8 @@
 /// memory they share. It may change with any version. Any thread may call it.
 namespace splitpoint::front_end {
 
-/// Whether `offer` would try such a call. It takes no lock. Under an explicit split it is always true, and
-/// before the stored policy has been read it is true of all but small calls.
+/// Whether `offer` would try such a call. A call below all rules takes no lock. Under an explicit split it is
+/// always true, and before the stored policy has been read it is true of all but small calls.
 bool takes(kernels::Precision precision, const offload::Likeness& like) noexcept;
 
 /// Makes the call if the policy offloads it, or if there is an explicit split, even one of the CPU alone.

@@ -29,7 +29,7 @@ int splitpoint_version(void);
 #define SPLITPOINT_ERROR_DEVICE (-101) /* A device is missing, has failed, or cannot do this. */
 #define SPLITPOINT_ERROR_MEMORY (-102) /* The host has too little memory. */
 
-/* Texts about this thread's calls. They are never null, and last until its next call of the library. */
+/* Texts about this thread's calls. They are never null, and later calls overwrite them. */
 const char* splitpoint_last_error(void);   /* Why the last failed call failed. */
 const char* splitpoint_last_devices(void); /* Who made the last BLAS or LAPACK call: "cpu 25%, cuda:0 75%". */
 const char* splitpoint_last_reason(void);  /* Why they did. */
@@ -45,7 +45,8 @@ const char* splitpoint_last_reason(void);  /* Why they did. */
 int splitpoint_use_policy(const char* file);
 
 /* Divides every call among `count` devices, such as "cpu" and "cuda:0", by shares that add up to 1. A call
- * that these devices cannot make is an error. */
+ * that these devices cannot make is an error. Only a matrix that is singular, nearly so, or not finite goes
+ * to the CPU, which alone answers for it as LAPACK does. */
 int splitpoint_use_split(int count, const char* const* devices, const double* shares);
 
 /* ---- Memory ----

@@ -116,7 +116,7 @@ private slots:
             QSKIP("this needs a build with GCC 12, and binutils");
         }
         const QDir bin(QCoreApplication::applicationDirPath());
-        for (const QString& name : bin.entryList({"splitpoint-offload.so", "splitpoint-cuda.so"})) {
+        for (const QString& name : bin.entryList({"libsplitpoint.so.1", "splitpoint-cuda.so"})) {
             const QStringList needed = run_tool("nm", {"-D", "-u", bin.filePath(name)}).out.split('\n');
             QVERIFY(!needed.filter("@GLIBCXX_").isEmpty());
             // Only a build with assertions needs their handler.

@@ -202,7 +202,7 @@ private slots:
         const Terminal terminal;
         const QString home = terminal.folder.filePath("my programs: 1");
         QVERIFY(QDir().mkpath(home));
-        for (const QString& name : QDir(bin_).entryList({"splitpoint-*"})) {
+        for (const QString& name : QDir(bin_).entryList({"*splitpoint[-.]*"})) {
             const bool is_found_by_path = name == "splitpoint-cli";
             QVERIFY(is_found_by_path ? QFile::copy(bin_ + "/" + name, home + "/" + name)
                                      : QFile::link(bin_ + "/" + name, home + "/" + name));

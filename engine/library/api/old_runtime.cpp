@@ -1,6 +1,6 @@
 // The engine has to run on the C++ library that the program has loaded, and a conda environment may bring
 // that of GCC 11. This is the one routine for which a build with GCC 12 would ask for a newer one. The
-// module's exports.map keeps it from the program.
+// library's exports.map keeps it from the program.
 
 #include <condition_variable>
 #include <pthread.h>
