@@ -1,4 +1,6 @@
 splitpoint_library(offload HOT PUBLIC splitpoint::ops PRIVATE splitpoint::plan fmt::fmt ${CMAKE_DL_LIBS})
+file(GLOB operation_sources CONFIGURE_DEPENDS operations/*.cpp operations/*.hpp)
+target_sources(splitpoint_offload PRIVATE ${operation_sources})
 
 # For what is loaded into users' programs, which exports only what the folder's exports.map lists.
 function(splitpoint_guest name type folder)

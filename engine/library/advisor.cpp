@@ -10,8 +10,6 @@
 
 namespace splitpoint::offload {
 
-namespace gemm = ops::gemm;
-
 namespace {
 
 constexpr std::int64_t least_trial_side = 64;
@@ -20,28 +18,31 @@ constexpr std::int64_t checked_side = 256;
 constexpr std::size_t most_assignments = 4096;
 
 /// The program's results cannot be verified, as its data may hold NaN. So the device is, on ours.
-void check_device(execute::Unit& unit, const gemm::Product& product, gemm::Operands& operands,
-                  const gemm::Assignment& assignment) {
+void check_device(execute::Unit& unit, const ops::gemm::Product& product, ops::gemm::Operands& operands,
+                  const ops::gemm::Assignment& assignment) {
     operands.reset_result(true);
-    const gemm::Verifier verifier(product.call, product.host, gemm::Data::random, 1, unit.machine.helpers());
+    const ops::gemm::Verifier verifier(product.call, product.host, ops::gemm::Data::random, 1,
+                                       unit.machine.helpers());
     launch_alone(unit, *accelerator_part(unit, product, assignment, schedule::Region{product.result()}),
                  execute::Purpose::check);
-    if (const auto fault = verifier.check(product.emulation.value_or(gemm::Emulation{}).accuracy).fault) {
+    if (const auto fault =
+            verifier.check(product.emulation.value_or(ops::gemm::Emulation{}).accuracy).fault) {
         throw kernels::DeviceError(fmt::format("{} computes wrongly: {}", unit.info.id, *fault));
     }
 }
 
 /// A corner, by the schedule that such a product would get.
-void check_pipeline(execute::Unit& unit, gemm::Product corner, gemm::Operands& operands,
-                    const gemm::Calibration& costs) {
+void check_pipeline(execute::Unit& unit, ops::gemm::Product corner, ops::gemm::Operands& operands,
+                    const ops::gemm::Calibration& costs) {
     corner.call.m = corner.call.n = corner.call.k = std::min(corner.call.m, checked_side);
     check_device(unit, corner, operands,
-                 gemm::AcceleratorProfile(unit, corner, costs)
+                 ops::gemm::AcceleratorProfile(unit, corner, costs)
                      .assign({corner.result()}, unit.station->most_stagers()));
 }
 
 schedule::Footprint footprint_in_one_call(execute::Unit& unit, Precision precision, const Shape& shape) {
-    return gemm::footprint_of(unit, {precision, shape.m, shape.n, shape.k}, {{0, shape.m}, {0, shape.n}}, {});
+    return ops::gemm::footprint_of(unit, {precision, shape.m, shape.n, shape.k}, {{0, shape.m}, {0, shape.n}},
+                                   {});
 }
 
 /// From a size that depends on the device, CLBlast turns to another kernel: the one that needs scratch
@@ -61,13 +62,14 @@ void check_large_kernel(execute::Unit& unit, Precision precision) {
         return;
     }
     const KeptSignalHandlers handlers;
-    gemm::Operands operands({.precision = precision, .memory = MemoryMode::pageable}, shape, unit.machine);
+    ops::gemm::Operands operands({.precision = precision, .memory = MemoryMode::pageable}, shape,
+                                 unit.machine);
     check_device(unit, {operands.product(), operands.host()}, operands, {.route = Route::driver});
 }
 
 } // namespace
 
-Advisor::Scale Advisor::scale_of(const execute::Unit& unit, const gemm::Product& product) {
+Advisor::Scale Advisor::scale_of(const execute::Unit& unit, const ops::gemm::Product& product) {
     const double flops = schedule::flops_of(product.call);
     std::int64_t side = least_trial_side;
     while (side < most_trial_side && gemm_flops({4 * side, 4 * side, 4 * side}) <= flops) {
@@ -77,7 +79,7 @@ Advisor::Scale Advisor::scale_of(const execute::Unit& unit, const gemm::Product&
             product.emulation ? std::optional(product.emulation->accuracy) : std::nullopt};
 }
 
-void Advisor::prepare(execute::Unit& unit, const gemm::Product& product) {
+void Advisor::prepare(execute::Unit& unit, const ops::gemm::Product& product) {
     const kernels::Gemm& call = product.call;
     if (const Scale scale = scale_of(unit, product); !costs_.contains(scale)) {
         calibrate(unit, scale);
@@ -94,20 +96,20 @@ void Advisor::calibrate(execute::Unit& unit, const Scale& scale) {
     const auto [device, precision, side, accuracy] = scale;
     unit.require(precision);
     const KeptSignalHandlers handlers;
-    gemm::Operands operands({.precision = precision, .memory = MemoryMode::pageable}, {side, side, side},
-                            unit.machine);
+    ops::gemm::Operands operands({.precision = precision, .memory = MemoryMode::pageable}, {side, side, side},
+                                 unit.machine);
     // With no native part, so that it is emulation which is checked.
-    const gemm::Product trial{operands.product(), operands.host(),
-                              accuracy ? std::optional(gemm::Emulation{*accuracy}) : std::nullopt};
-    gemm::Calibration costs = gemm::calibrate(unit, trial);
+    const ops::gemm::Product trial{operands.product(), operands.host(),
+                                   accuracy ? std::optional(ops::gemm::Emulation{*accuracy}) : std::nullopt};
+    ops::gemm::Calibration costs = ops::gemm::calibrate(unit, trial);
     // The program's operands may overlap or be read-only, and then cannot be registered.
     costs.routes.erase(Route::registered);
     check_pipeline(unit, trial, operands, costs);
     costs_.emplace(scale, std::move(costs));
 }
 
-gemm::Assignment Advisor::assign(execute::Unit& unit, const gemm::Product& product,
-                                 const schedule::Region& region) {
+ops::gemm::Assignment Advisor::assign(execute::Unit& unit, const ops::gemm::Product& product,
+                                      const schedule::Region& region) {
     const kernels::Gemm& call = product.call;
     const auto& [rows, columns] = region.outer;
     const Scale scale = scale_of(unit, product);
@@ -128,7 +130,7 @@ gemm::Assignment Advisor::assign(execute::Unit& unit, const gemm::Product& produ
     if (assignments_.size() == most_assignments) {
         assignments_.clear();
     }
-    const gemm::AcceleratorProfile profile(unit, product, costs_.at(scale));
+    const ops::gemm::AcceleratorProfile profile(unit, product, costs_.at(scale));
     return assignments_.emplace(std::pair(scale, piece), profile.assign(region, unit.station->most_stagers()))
         .first->second;
 }

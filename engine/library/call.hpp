@@ -2,6 +2,7 @@
 
 #include "engine/core/protocol/board.hpp"
 #include "kernels/api/gemm.hpp"
+#include "kernels/api/op.hpp"
 
 #include <limits>
 
@@ -20,8 +21,7 @@ struct Matrix {
     constexpr Matrix transposed() const { return {data, stride, !row_major}; }
 };
 
-/// BLAS's letters N, T and C.
-enum class Op : std::uint8_t { none, transpose, conjugate };
+using kernels::Op;
 
 /// What becomes of the other side of a result that is a triangle.
 enum class Fill : std::uint8_t { kept, zeros, mirrored };

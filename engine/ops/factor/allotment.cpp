@@ -1,7 +1,8 @@
 #include "engine/ops/factor/allotment.hpp"
 
 #include "engine/ops/factor/ownership.hpp"
-#include "engine/ops/factor/steps.hpp"
+#include "engine/ops/factor/sweep.hpp"
+#include "engine/ops/qr/reflections.hpp"
 
 #include <fmt/core.h>
 

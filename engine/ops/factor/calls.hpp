@@ -1,14 +1,13 @@
 #pragma once
 
 #include "engine/ops/factor/blocking.hpp"
+#include "kernels/api/op.hpp"
 
 namespace splitpoint::ops::factor {
 
+using kernels::Op;
 using kernels::Scalar;
 using schedule::Access;
-
-/// BLAS's letters N, T and C.
-enum class Op { none, transpose, conjugate };
 
 struct Multiplicand {
     Access access;

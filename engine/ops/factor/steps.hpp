@@ -86,8 +86,4 @@ std::unique_ptr<Steps> make_cholesky_steps(const Steps::Tools& tools);
 std::unique_ptr<Steps> make_lu_steps(const Steps::Tools& tools);
 std::unique_ptr<Steps> make_qr_steps(const Steps::Tools& tools);
 
-/// What QR's steps need beside the matrix on a device with so many slots: in the second store of an
-/// accelerator, and in the CPU's scratch store.
-std::int64_t qr_working_bytes(const Blocking& blocking, kernels::Precision precision, int slot_count);
-
 } // namespace splitpoint::ops::factor

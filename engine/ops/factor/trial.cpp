@@ -43,8 +43,10 @@ bool has_tasks(const schedule::Graph& graph, int device) {
 }
 
 FactorTrial::FactorTrial(execute::Machine& machine, std::shared_ptr<execute::Job> job, Route preferred,
-                         LaunchOrder order, Reset reset)
-    : PartsTrial(machine, job->schedule().precision, order, std::move(reset)), job_(std::move(job)) {
+                         LaunchOrder order, const Reset& reset)
+    : PartsTrial(
+          machine, job->schedule().precision, order, reset ? reset : [](Purpose) {}),
+      job_(std::move(job)) {
     schedule::CoreDemand demand{.cores = machine.worker_cores(), .most = {machine.threads()}};
     for (execute::Unit& unit : machine) {
         if (!has_tasks(job_->graph(), unit.index)) {
@@ -59,7 +61,7 @@ FactorTrial::FactorTrial(execute::Machine& machine, std::shared_ptr<execute::Job
     const schedule::CoreDivision usual = demand.with_stagers(std::max(demand.most.stagers / 3, 1));
     bool is_traced = false;
     cast(divide_cores(demand, [&](const schedule::CoreDivision& cores) -> double {
-        if (flops_in(job_->graph()) > most_traced_flops) {
+        if (!reset || flops_in(job_->graph()) > most_traced_flops) {
             return std::abs(cores.stagers - usual.stagers);
         }
         if (!std::exchange(is_traced, true)) {
@@ -81,8 +83,9 @@ Route FactorTrial::route_of(execute::Unit& unit, Route preferred) const {
     if (preferred == Route::driver || bytes < least_staged_bytes) {
         return unaided_route(unit, job_->host());
     }
-    const std::vector<Route> routes = routes_for(unit, job_->host());
-    return std::ranges::count(routes, preferred) > 0 ? preferred : routes.front();
+    const bool registers =
+        preferred == Route::registered && std::ranges::count(routes_for(unit, job_->host()), preferred) > 0;
+    return registers ? preferred : usual_route(unit, job_->host());
 }
 
 void FactorTrial::cast(const schedule::CoreDivision& cores) {

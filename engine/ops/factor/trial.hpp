@@ -9,9 +9,10 @@ namespace splitpoint::ops::factor {
 /// One schedule that all devices work through together.
 class FactorTrial final : public PartsTrial {
 public:
-    /// Accelerators that reach pageable memory take the `preferred` route if they have it.
+    /// Accelerators that reach pageable memory take the `preferred` route if they have it. Without `reset`
+    /// the job can run only once, so no trace is taken to divide the cores by.
     FactorTrial(execute::Machine& machine, std::shared_ptr<execute::Job> job, Route preferred,
-                LaunchOrder order, Reset reset);
+                LaunchOrder order, const Reset& reset);
 
     const execute::Job& job() const { return *job_; }
 

@@ -40,6 +40,9 @@ schedule::Schedule plan_solve(const Call& call, const factor::Sweeping& sweeping
         sweep.run([&](int /*column*/) { return b.blocking.from(0); },
                   [&](factor::Columns group) {
                       substitute(calls, call.triangle, triangle, sweep.residence(), group);
+                      if (call.second) {
+                          substitute(calls, *call.second, triangle, sweep.residence(), group);
+                      }
                   });
     }
     if (sweeping.resident) {

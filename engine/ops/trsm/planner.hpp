@@ -12,6 +12,8 @@ struct Call {
     std::int64_t n = 0;
     std::int64_t a_stride = 0;
     std::int64_t b_stride = 0;
+    /// Of the same A and on the same side, to solve with afterwards: the other factor of a factorization.
+    std::optional<factor::Triangle> second;
 };
 
 /// Each device gets a range of the right-hand sides, and reads all of the triangle. Throws Unsuitable.

@@ -17,27 +17,36 @@ Route unaided_route(Unit& unit, const HostStores& host) {
     return all_stores(host, is_pinned) ? Route::pinned : Route::driver;
 }
 
-std::vector<Route> routes_for(Unit& unit, const HostStores& host) {
+Route usual_route(Unit& unit, const HostStores& host) {
     const Route unaided = unaided_route(unit, host);
     // A device on the CPU's own cores reads any memory equally well.
     if (unaided == Route::pinned || unit.info.shares_cpu_cores) {
-        return {unaided};
+        return unaided;
+    }
+    try {
+        unit.station->stager();
+        return Route::staged;
+    } catch (const kernels::DeviceError&) {
+        return unaided; // Nothing can be pinned. If the device itself has failed, the driver's route says so.
+    }
+}
+
+std::vector<Route> routes_for(Unit& unit, const HostStores& host) {
+    if (const Route usual = usual_route(unit, host); usual != Route::staged) {
+        return {usual};
     }
     kernels::Accelerator& accelerator = unit.station->accelerator();
     // No page can be registered twice, by two devices or by one that has pinned it already.
     const auto registers = [&](std::byte* data) {
         return !accelerator.is_pinned(data) && accelerator.pin(data, 1);
     };
-    std::vector<Route> routes{Route::driver};
+    std::vector<Route> routes{Route::staged, Route::driver};
     try {
-        unit.station->stager();
-        routes.insert(routes.begin(), Route::staged);
         if (unit.machine.accelerators() == 1 && all_stores(host, registers)) {
             routes.insert(routes.end() - 1, Route::registered);
         }
     } catch (const kernels::DeviceError&) {
-        return routes; // Nothing more can be pinned. If the device itself has failed, the driver's route says
-                       // so.
+        return routes; // Nothing more can be pinned.
     }
     return routes;
 }

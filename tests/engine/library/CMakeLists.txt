@@ -1,0 +1,1 @@
+splitpoint_add_subfolders()
