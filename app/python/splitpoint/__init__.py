@@ -2,4 +2,47 @@
 
 from ._version import version as __version__
 
-__all__ = ["__version__"]
+__all__ = [
+    "Error",
+    "Grid",
+    "InputError",
+    "Run",
+    "RunError",
+    "Tuning",
+    "__version__",
+    "devices",
+    "find",
+    "load",
+    "plot",
+    "points",
+    "run",
+    "runs",
+    "tune",
+]
+
+# Every start of splitpoint-cli imports this file, so each module waits for its first use. So does `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._errors import Error, InputError, RunError
+    from ._experiments import devices, find, load, plot, points, run, runs
+    from ._results import Grid, Run
+    from ._tuning import Tuning, tune
+else:
+    _MODULES = {
+        "._errors": ("Error", "InputError", "RunError"),
+        "._experiments": ("devices", "find", "load", "plot", "points", "run", "runs"),
+        "._results": ("Grid", "Run"),
+        "._tuning": ("Tuning", "tune"),
+    }
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(module, __name__), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -42,7 +42,7 @@ MARKERS = {
     "plus": ("+", 10),
     "warning": ("^", 16),
 }
-SETTINGS: Data = {
+SETTINGS: dict[Any, Any] = {
     "font.family": [FIGURE["font"], "sans-serif"],
     "font.size": SIZE,
     # Set this to True for mathematics between dollar signs.
