@@ -42,13 +42,22 @@ def measure(program: Path, flags: str, budget: float) -> dict[str, float]:
     """The median time of each point, by a name that two releases agree on."""
     with tempfile.TemporaryDirectory() as folder:
         command = [str(program), "--db", f"{folder}/runs.db", "--json", "-q", "run", "--tolerance", "0.002"]
-        done = subprocess.run([*command, "--budget", str(budget), *shlex.split(flags)], capture_output=True, check=False)
+        done = subprocess.run(
+            [*command, "--budget", str(budget), *shlex.split(flags)], capture_output=True, check=False
+        )
     if done.returncode != 0:
         raise RuntimeError(f"{program} exited with {done.returncode}: {done.stdout.decode()[-300:]}")
     times = {}
     for point in json.loads(done.stdout)["points"]:
-        share = f"{point['shares'][-1]:.0%}" if len(point["shares"]) > 1 and point["strategy"] == "static" else ""
-        words = ["x".join(str(point[side]) for side in "mnk"), point["strategy"], share, point["method"] or ""]
+        share = (
+            f"{point['shares'][-1]:.0%}" if len(point["shares"]) > 1 and point["strategy"] == "static" else ""
+        )
+        words = [
+            "x".join(str(point[side]) for side in "mnk"),
+            point["strategy"],
+            share,
+            point["method"] or "",
+        ]
         times[" ".join(filter(None, words))] = point["median_s"]
     return times
 
@@ -65,7 +74,10 @@ def compare(other: Path, flags: str, pairs: int, budget: float) -> bool:
     for name in ours:
         ratio = statistics.median(ours[name]) / statistics.median(theirs[name])
         ranges = [f"{min(times):.4g} to {max(times):.4g} ms" for times in (ours[name], theirs[name])]
-        print(f"  {name:<36} {ratio:.3f}x: {ranges[0]}, against {ranges[1]}{'  SLOWER' * (name in slower)}", flush=True)
+        print(
+            f"  {name:<36} {ratio:.3f}x: {ranges[0]}, against {ranges[1]}{'  SLOWER' * (name in slower)}",
+            flush=True,
+        )
     return not slower
 
 
