@@ -3,6 +3,9 @@
 from ._version import version as __version__
 
 __all__ = [
+    "Acceleration",
+    "Counter",
+    "Counters",
     "Error",
     "Grid",
     "InputError",
@@ -10,6 +13,8 @@ __all__ = [
     "RunError",
     "Tuning",
     "__version__",
+    "accelerate",
+    "counters",
     "devices",
     "find",
     "load",
@@ -23,12 +28,16 @@ __all__ = [
 # Every start of splitpoint-cli imports this file, so each module waits for its first use. So does `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ._accelerate import Acceleration, accelerate
+    from ._counters import Counter, Counters, counters
     from ._errors import Error, InputError, RunError
     from ._experiments import devices, find, load, plot, points, run, runs
     from ._results import Grid, Run
     from ._tuning import Tuning, tune
 else:
     _MODULES = {
+        "._accelerate": ("Acceleration", "accelerate"),
+        "._counters": ("Counter", "Counters", "counters"),
         "._errors": ("Error", "InputError", "RunError"),
         "._experiments": ("devices", "find", "load", "plot", "points", "run", "runs"),
         "._results": ("Grid", "Run"),

@@ -1,4 +1,4 @@
-"""The exceptions of experiments."""
+"""The exceptions of the package."""
 
 from typing import TYPE_CHECKING
 
