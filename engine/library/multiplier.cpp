@@ -43,8 +43,8 @@ void Multiplier::prepare(execute::Unit& unit, const BoardRule& rule, const kerne
     }
 }
 
-void Multiplier::multiply(const BoardRule& rule, std::vector<double> shares, const kernels::Gemm& product,
-                          const kernels::HostOperands& host) {
+void Multiplier::multiply(const BoardRule& rule, std::vector<double> shares, std::span<double> flops_done,
+                          const kernels::Gemm& product, const kernels::HostOperands& host) {
     if (cpu_) {
         shares[*cpu_] *= cpu_weights_.try_emplace(&rule, 1).first->second;
     }
@@ -56,6 +56,7 @@ void Multiplier::multiply(const BoardRule& rule, std::vector<double> shares, con
     std::vector<std::unique_ptr<execute::Part>> parts(regions.size());
     for (execute::Unit& unit : machine_) {
         if (const schedule::Region& region = regions[unit.index]; region.area() > 0) {
+            flops_done[unit.index] += gemm_flops({region.area(), 1, product.k}, product.precision);
             const ops::gemm::Product whole = product_for(unit, rule, product, host);
             parts[unit.index] =
                 unit.processor ? processor_part(unit, whole, machine_.threads(), region)

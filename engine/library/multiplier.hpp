@@ -13,9 +13,9 @@ public:
     /// Calibrates and checks an accelerator, unless that has been done for such a product.
     void prepare(execute::Unit& unit, const BoardRule& rule, const kernels::Gemm& call);
 
-    /// After `prepare` for each accelerator with a share.
-    void multiply(const BoardRule& rule, std::vector<double> shares, const kernels::Gemm& product,
-                  const kernels::HostOperands& host);
+    /// After `prepare` for each accelerator with a share. Adds each device's piece to `flops_done`.
+    void multiply(const BoardRule& rule, std::vector<double> shares, std::span<double> flops_done,
+                  const kernels::Gemm& product, const kernels::HostOperands& host);
 
 private:
     /// Emulated, if the rule says so and the unit is an accelerator that can.

@@ -50,7 +50,8 @@ private:
 
 /// Returns how many eigenvalues were selected.
 std::int64_t operate(Workshop& shop, const Call& call) {
-    static const std::map<Operation, void (*)(Workshop&, const Call&)> functions{
+    // Never destroyed, as a program's exit handlers may still call.
+    static const auto& functions = *new std::map<Operation, void (*)(Workshop&, const Call&)>{
         {Operation::gemm, gemm},   {Operation::symm, symm},   {Operation::syrk, syrk},
         {Operation::trmm, trmm},   {Operation::trsm, trsm},   {Operation::getrf, gesv},
         {Operation::getrs, getrs}, {Operation::getri, getri}, {Operation::gesv, gesv},
@@ -151,8 +152,10 @@ void Offloader::set_up(const BoardRule& rule, const Call& call, double& setup_s)
 std::int64_t Offloader::compute(const BoardRule& rule, const Call& call) {
     Devices& open = devices();
     const std::vector<double> shares = shares_for(rule, call);
-    Workshop shop(open.machine, open.workspace, call.precision, shares,
-                  std::bind_front(&Multiplier::multiply, &open.multiplier, std::cref(rule), shares));
+    flops_done_.assign(shares.size(), 0);
+    Workshop shop(open.machine, open.workspace, call.precision, shares, flops_done_,
+                  std::bind_front(&Multiplier::multiply, &open.multiplier, std::cref(rule), shares,
+                                  std::span(flops_done_)));
     return operate(shop, call);
 }
 

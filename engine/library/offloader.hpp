@@ -26,6 +26,9 @@ public:
     /// Why the latest call was not offloaded, as a clause.
     const std::string& trouble() const { return trouble_; }
 
+    /// The operations that each device really did in the latest call, if that was offloaded.
+    const std::vector<double>& flops_done() const { return flops_done_; }
+
     /// Opens the devices if need be, and throws if that fails.
     execute::Machine& machine() { return devices().machine; }
 
@@ -54,6 +57,7 @@ private:
     Opener open_;
     Cpu cpu_;
     std::string trouble_;
+    std::vector<double> flops_done_;
     ProgramBlas blas_;
     std::optional<Devices> devices_;
 };

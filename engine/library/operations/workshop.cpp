@@ -56,6 +56,9 @@ void Workshop::run(const ops::factor::Draft& draft, const execute::HostStores& s
     }
     ops::factor::FactorTrial(machine_, job, Route::staged, LaunchOrder::listed, nullptr)
         .execute(execute::Purpose::sample);
+    for (const schedule::Task& task : job->graph().tasks()) {
+        flops_done_[task.device] += task.copies() ? 0 : task.amount();
+    }
 }
 
 void Workshop::require_ordinary(Matrix matrix, Area area, bool iterates) const {

@@ -14,9 +14,9 @@ public:
     using Multiply = std::function<void(const kernels::Gemm&, const kernels::HostOperands&)>;
 
     Workshop(execute::Machine& machine, Workspace& workspace, Precision type, std::vector<double> shares,
-             Multiply multiplier)
+             std::span<double> flops_done, Multiply multiplier)
         : precision(type), copier(machine.helpers(), type), multiply(std::move(multiplier)),
-          machine_(machine), workspace_(workspace), shares_(std::move(shares)) {}
+          machine_(machine), workspace_(workspace), shares_(std::move(shares)), flops_done_(flops_done) {}
 
     /// Otherwise the CPU works alone, and has no fallback to leave anything to.
     bool uses_accelerators() const;
@@ -49,6 +49,7 @@ private:
     execute::Machine& machine_;
     Workspace& workspace_;
     std::vector<double> shares_;
+    std::span<double> flops_done_; ///< Of each device.
 };
 
 } // namespace splitpoint::offload

@@ -148,7 +148,8 @@ Topology read_topology(hwloc_topology_t hwloc) {
 } // namespace
 
 const Topology& machine_topology(Process process) {
-    static const Topology topology = read_topology(load_hwloc(process).get());
+    // Never destroyed, as the exit handlers of a user's program may still call the engine.
+    static const Topology& topology = *new Topology(read_topology(load_hwloc(process).get()));
     return topology;
 }
 
