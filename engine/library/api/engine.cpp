@@ -41,8 +41,7 @@ public:
         board_.orders.fixed_shares = fixed_shares;
         const std::int64_t emulated = board_.emulated.calls;
         const offload::Reply reply = offloader_.perform(rule, call);
-        return {reply, reply.fate == Fate::offloaded ? "" : offloader_.trouble(),
-                board_.emulated.calls > emulated};
+        return {reply, offloader_.trouble(), offloader_.flops_done(), board_.emulated.calls > emulated};
     }
 
     static std::span<const BoardDevice> devices_of(const offload::Orders& orders) {

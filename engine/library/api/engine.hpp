@@ -11,7 +11,8 @@ namespace splitpoint::library {
 
 struct Outcome {
     offload::Reply reply;
-    std::string trouble; ///< Why the call was not made.
+    std::string trouble;            ///< Why the call was not made.
+    std::vector<double> flops_done; ///< By each device.
     bool emulated = false;
 };
 

@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 namespace splitpoint::library {
 namespace {
 
@@ -18,10 +20,11 @@ using offload::Op;
 using offload::Operation;
 
 /// `cpu 25%, cuda:0 75%`
-std::string division_of(const offload::Orders& orders, const offload::BoardRule& rule) {
+std::string division_of(const offload::Orders& orders, std::span<const double> amounts) {
+    const double total = std::accumulate(amounts.begin(), amounts.end(), 0.0);
     std::vector<std::string> parts;
     for (std::size_t device = 0; device < orders.device_count; ++device) {
-        if (const double share = rule.shares.at(device); share > 0) {
+        if (const double share = amounts[device] / total; share > 0) {
             parts.push_back(orders.devices.at(device).id.data() +
                             (share < 1 ? " " + format_share(share) : ""));
         }
@@ -91,17 +94,17 @@ void make_call(const Call& call, int position_of_a) {
     if (!rule->offloads) {
         return make_on_cpu(call, grounds_of(*choice, *rule), position_of_a);
     }
-    // Worded first, as nothing may fail once the result is written.
-    const std::string division = division_of(choice->orders, *rule);
-    const std::string emulated_division = division + ", emulated";
-    const std::string grounds = grounds_of(*choice, *rule);
     const Outcome outcome = perform(*choice, *rule, call);
     if (outcome.reply.fate == Fate::offloaded) {
-        note_devices(outcome.emulated ? emulated_division : division, grounds);
+        note_devices(division_of(choice->orders, outcome.flops_done) + (outcome.emulated ? ", emulated" : ""),
+                     grounds_of(*choice, *rule));
     } else if (choice->is_split && outcome.reply.fate != Fate::doubtful) {
         throw failure_of(outcome);
     } else {
-        make_on_cpu(call, fmt::format("in place of {}: {}", division, outcome.trouble), position_of_a);
+        make_on_cpu(
+            call,
+            fmt::format("in place of {}: {}", division_of(choice->orders, rule->shares), outcome.trouble),
+            position_of_a);
     }
 }
 

@@ -19,7 +19,8 @@ int splitpoint_version(void);
 
 /* ---- Results ----
  *
- * The functions below that return an int give one of these. Unless it is 0, your memory is as it was.
+ * The functions below that return an int give one of these. Unless it is 0, your matrices are as they were,
+ * except that a device which fails may leave part of a product whose beta is 0.
  *
  *     0           Success.
  *     above 0     LAPACK's `info`: the matrix is singular or not positive definite, or an iteration failed.
