@@ -93,19 +93,46 @@ public:
                    : '\0';
     }
 
-    /// Of the routine's own type.
-    kernels::Scalar scalar(int position) const {
-        const std::int8_t place = signature.places[position];
-        const std::byte* at =
-            place < 0 ? reinterpret_cast<const std::byte*>(&reals_[-place - 1]) : pointer(position);
-        const auto part = [&](std::size_t index) -> double {
-            return real_precision(entry.precision()) == Precision::f64 ? load<double>(at + 8 * index)
-                                                                       : load<float>(at + 4 * index);
-        };
-        return {part(0), is_complex(entry.precision()) ? part(1) : 0};
+    std::int8_t position(Name name) const {
+        return signature.named[name.index];
+    }
+    bool has(Name name) const {
+        return position(name) != absent;
     }
 
-    const Entry entry;
+    /// By name. These three give 0 for an argument that the routine lacks.
+    std::byte* pointer(Name name) const {
+        return has(name) ? pointer(position(name)) : nullptr;
+    }
+    std::int64_t integer(Name name) const {
+        return has(name) ? integer(position(name)) : 0;
+    }
+    char letter(Name name) const {
+        return has(name) ? letter(position(name)) : '\0';
+    }
+
+    /// A real number of the routine's precision, or one part of a complex one.
+    double real(Name name, std::size_t part = 0) const {
+        const std::int8_t place = signature.places[position(name)];
+        const std::byte* at =
+            place < 0 ? reinterpret_cast<const std::byte*>(&reals_[-place - 1]) : pointer(name);
+        return real_precision(entry.precision()) == Precision::f64 ? load<double>(at + 8 * part)
+                                                                   : load<float>(at + 4 * part);
+    }
+
+    /// Alpha or beta.
+    kernels::Scalar factor(Name name) const {
+        return {real(name), signature.has_real_factors ? 0 : real(name, 1)};
+    }
+
+    /// Of a Fortran routine. It does nothing for an absent argument.
+    void replace(int position, const std::int64_t* integer) {
+        if (position != absent) {
+            words_[signature.places[position]] = std::bit_cast<Word>(integer);
+        }
+    }
+
+    Entry entry;
     const Signature& signature;
 
 private:

@@ -3,6 +3,7 @@
 #include "engine/library/preload/adapters.hpp"
 #include "engine/library/preload/dispatch.hpp"
 #include "engine/library/preload/nesting.hpp"
+#include "engine/library/preload/reader.hpp"
 
 #include <pthread.h>
 
@@ -19,21 +20,6 @@ thread_local std::size_t thread_number = 0;
 
 __attribute__((constructor)) void renumber_children() {
     pthread_atfork(nullptr, nullptr, [] { thread_number = 0; });
-}
-
-/// False for a call that only asks how much workspace it needs, or has a size that the library will refuse.
-bool read_shape(const Arguments& arguments, Shape& shape, CallKind& kind) {
-    const Signature& signature = arguments.signature;
-    const auto integer = [&](int position) { return position == absent ? 0 : arguments.integer(position); };
-    shape = {integer(signature.sides[0]), integer(signature.sides[1]), integer(signature.sides[2])};
-    if (signature.side != absent) {
-        shape.k = arguments.letter(signature.side) == 'L' ? shape.m : shape.n;
-    }
-    for (const std::int8_t job : signature.jobs) {
-        kind.vectors = kind.vectors || (job != absent && arguments.letter(job) != 'N');
-    }
-    return (shape.m | shape.n | shape.k) >= 0 &&
-           std::ranges::none_of(signature.workspaces, [&](int length) { return integer(length) == -1; });
 }
 
 Count* count_call(Tally& tally, const CallKind& kind, const Shape& shape, double flops) {
@@ -66,36 +52,44 @@ Result pass_on(Tally& tally, const Site& site, const Arguments& arguments, const
     return result;
 }
 
+/// What the engine has found wrong with a call, at the cost of copying or factoring its matrix, it would find
+/// again in each routine that LAPACK makes the call of. Only products are spared that.
+bool would_fail_again(Fate outer, Operation operation) {
+    return (outer == Fate::doubtful || outer == Fate::no_memory) && operation != Operation::gemm;
+}
+
 Result observe(Board& board, const Site& site, const Arguments& arguments, CallKind kind) {
     const Routine& routine = arguments.entry.routine();
     const Precision precision = arguments.entry.precision();
-    Shape shape;
-    const Adapter* adapter = adapter_of(arguments.entry.row);
-    // The library reports a bad call in its own way.
-    const Work work = adapter != nullptr                   ? adapter->read(arguments, shape)
-                      : read_shape(arguments, shape, kind) ? Work::some
-                                                           : Work::invalid;
+    const Fate outer = std::exchange(kind.fate, Fate::stayed);
+    const auto [work, shape, vectors, waste] = read_call(arguments);
+    // The library answers a query, and reports a bad call in its own way.
     if (work == Work::invalid) {
         return arguments.pass_to(site.original);
     }
+    kind.vectors = vectors;
     const double flops = work == Work::none ? 0 : std::max(routine.operations(precision, shape), 0.0);
+    const BoardRule* rule = nullptr;
     if (work == Work::none) {
         kind.fate = Fate::idle;
-    } else if (const BoardRule* rule =
-                   adapter == nullptr ? nullptr
-                                      : board.orders.rule_for(
-                                            precision, likeness_of(routine.operation, shape, kind.vectors))) {
-        Stopwatch watch(site, kind, &board.tally);
-        kind.fate = adapter->offload(arguments, site.original, *rule);
-        const double seconds = watch.stop();
-        if (kind.fate == Fate::offloaded) {
-            if (Count* count = count_call(board.tally, kind, shape, flops)) {
-                count->add(count->seconds, seconds);
-            }
-            return {};
-        }
+    } else if (routine.is_taken()) {
+        Likeness like = likeness_of(routine.operation, shape, vectors);
+        like.waste *= waste;
+        rule = board.orders.rule_for(precision, like);
     }
-    return pass_on(board.tally, site, arguments, kind, count_call(board.tally, kind, shape, flops));
+    double tried_s = 0;
+    if (rule != nullptr && would_fail_again(outer, routine.operation)) {
+        kind.fate = outer;
+    } else if (rule != nullptr) {
+        Stopwatch watch(site, kind, &board.tally);
+        kind.fate = adapt(arguments, shape, site.original, *rule);
+        tried_s = watch.stop();
+    }
+    Count* count = count_call(board.tally, kind, shape, flops);
+    if (count != nullptr && tried_s > 0) {
+        count->add(count->seconds, tried_s);
+    }
+    return kind.fate == Fate::offloaded ? Result{} : pass_on(board.tally, site, arguments, kind, count);
 }
 
 } // namespace
@@ -105,17 +99,26 @@ __attribute__((noinline, flatten)) Result intercept(double a, double b, double c
                                                     std::va_list& rest, Entry entry, const char* name,
                                                     const void* caller) {
     const Site site = site_of(entry, name, caller);
-    const Arguments arguments(entry, {a, b, c, d, e, f, g, h}, first, rest, site.is_foreign);
-    if (attached_board == nullptr || site.is_foreign) {
-        return arguments.pass_to(site.original);
-    }
     CallKind kind{.routine = entry.row, .type = entry.type};
-    const bool is_nested = find_outer_call(site, kind);
-    if (!is_nested || (entry.routine().is_taken() && !routines[kind.within].is_blas)) {
-        // A product that LAPACK asks for can be offloaded, although its time counts only for the outer call.
-        return observe(*attached_board, site, arguments, kind);
+    // What LAPACK asks for can be offloaded, although its time counts only for the outer call.
+    const bool is_observed =
+        attached_board != nullptr && !site.is_foreign &&
+        (!find_outer_call(site, kind) || (entry.routine().is_taken() && !routines[kind.within].is_blas));
+    const auto serve = [&](Entry called, bool is_foreign) {
+        const Arguments arguments(called, {a, b, c, d, e, f, g, h}, first, rest, is_foreign);
+        return is_observed ? observe(*attached_board, site, arguments, kind)
+                           : arguments.pass_to(site.original);
+    };
+    // Programs make the most small calls of real gemm. Here the compiler knows where its arguments are.
+    if (constexpr std::uint8_t gemm = row_of("dgemm");
+        entry.row == gemm && entry.type < 2 && !site.is_foreign) {
+        const auto as = [&](bool is_cblas) {
+            return Entry{
+                .is_cblas = is_cblas, .is_wide = entry.is_wide, .row = gemm, .type = entry.type != 0};
+        };
+        return entry.is_cblas ? serve(as(true), false) : serve(as(false), false);
     }
-    return arguments.pass_to(site.original);
+    return serve(entry, site.is_foreign);
 }
 
 } // namespace splitpoint::offload

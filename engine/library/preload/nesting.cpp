@@ -44,6 +44,7 @@ bool find_outer_call(const Site& site, CallKind& kind) {
             (site.caller == nullptr || site.caller != outer.client)) {
             kind.within = outer.routine;
             kind.within_type = outer.type;
+            kind.fate = outer.fate;
             return true;
         }
         outer = {};

@@ -7,7 +7,7 @@
 namespace splitpoint::offload {
 
 /// Whether the call is part of another, on this thread or on one for which the library's own thread works.
-/// If so, it sets `within` in the kind.
+/// If so, it sets `within` in the kind, and on the same thread also `fate` to that of the outer call.
 bool find_outer_call(const Site& site, CallKind& kind);
 
 /// The innermost counted call of a thread.
@@ -16,13 +16,15 @@ struct Frame {
     const Library* client = nullptr;
     std::uint8_t routine = 0;
     std::uint8_t type = 0;
+    Fate fate = Fate::stayed;
 };
 
 /// Marks this thread as being inside a call. The site must lie on the stack, as that tells the call's depth.
 class Inside {
 public:
     Inside(const Site& site, const CallKind& kind) : before_(current_) {
-        current_ = {&site, site.caller == site.provider ? nullptr : site.caller, kind.routine, kind.type};
+        current_ = {&site, site.caller == site.provider ? nullptr : site.caller, kind.routine, kind.type,
+                    kind.fate};
     }
     Inside(const Inside&) = delete;
     Inside& operator=(const Inside&) = delete;
