@@ -22,7 +22,7 @@ std::optional<PlainMatrix> orthogonalise(PlainMatrix& a) {
                 const double first = a.dot(p, p).real();
                 const double second = a.dot(q, q).real();
                 const Number mixed = a.dot(p, q);
-                if (std::abs(mixed) <= 1e-15 * std::sqrt(first * second)) {
+                if (std::abs(mixed) <= 1e-15 * std::sqrt(first) * std::sqrt(second)) {
                     continue;
                 }
                 rotated = true;
@@ -58,7 +58,7 @@ void complete(PlainMatrix& u, std::int64_t column) {
 
 /// Fills the other triangle, and makes every eigenvalue positive, and so a singular value. Returns the shift.
 double make_definite(PlainMatrix& a) {
-    double shift = 1e-100;
+    double shift = 0;
     for (std::int64_t column = 0; column < a.columns; ++column) {
         for (std::int64_t row = 0; row < column; ++row) {
             a(row, column) += std::conj(a(column, row));
@@ -68,6 +68,7 @@ double make_definite(PlainMatrix& a) {
     for (std::int64_t column = 0; column < a.columns; ++column) {
         shift = std::hypot(shift, 1.1 * std::sqrt(a.dot(column, column).real()));
     }
+    shift = shift > 0 ? shift : 1;
     for (std::int64_t column = 0; column < a.columns; ++column) {
         a(column, column) = a(column, column).real() + shift;
     }
