@@ -2,6 +2,11 @@ splitpoint_tests(exec LINK splitpoint::exec splitpoint::offload splitpoint::anal
     NEEDS splitpoint-cli splitpoint-worker splitpoint-preload)
 target_sources(test-exec PRIVATE ../../cli/terminal.cpp)
 configure_file(numpy_program.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/test-exec-numpy COPYONLY)
+configure_file(lapack_program.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/test-exec-lapack COPYONLY)
+configure_file(testers.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/test-exec-testers COPYONLY)
+foreach(script mix.m mix.R mix.jl)
+    configure_file(mixes/${script} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/test-exec-mixes/${script} COPYONLY)
+endforeach()
 
 # Both are run under the preloaded library, which a sanitizer's run time would have to precede.
 add_library(test-exec-library SHARED mock/library.cpp)
@@ -13,3 +18,8 @@ foreach(target test-exec-library test-exec-program)
     target_link_options(${target} PRIVATE -fno-sanitize=all)
 endforeach()
 add_dependencies(test-exec test-exec-program)
+
+add_library(test-exec-gpu MODULE mock/gpu.cpp)
+set_target_properties(test-exec-gpu PROPERTIES PREFIX "")
+target_link_libraries(test-exec-gpu PRIVATE splitpoint::simulated_gpu)
+add_dependencies(test-exec test-exec-gpu)

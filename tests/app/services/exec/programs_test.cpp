@@ -1,9 +1,5 @@
-#include "tests/app/cli/terminal.hpp"
+#include "tests/app/services/exec/installation.hpp"
 #include "tests/support/suite.hpp"
-
-#include <QCoreApplication>
-#include <QDir>
-#include <QSysInfo>
 
 using splitpoint::testing::Reply;
 using splitpoint::testing::Terminal;
@@ -13,8 +9,6 @@ class ProgramsTest : public QObject {
     Q_OBJECT
 
     const QString bin_ = QCoreApplication::applicationDirPath();
-    const QString reference_blas_ =
-        "/usr/lib/" + QSysInfo::currentCpuArchitecture().replace("arm64", "aarch64") + "-linux-gnu/blas";
     QString python_;
     QString accelerator_;
 
@@ -57,12 +51,7 @@ private slots:
         if (numpy_file(python_).isEmpty()) {
             QSKIP("NumPy is not installed");
         }
-        for (const auto& device : Terminal().type("devices --json").json()["devices"].toArray()) {
-            if (const QString id = device.toObject().value("id").toString();
-                id != "cpu" && accelerator_.isEmpty()) {
-                accelerator_ = id;
-            }
-        }
+        accelerator_ = splitpoint::testing::first_accelerator();
         if (accelerator_.isEmpty()) {
             QSKIP("there is no GPU, and PoCL is not installed");
         }
@@ -95,49 +84,6 @@ private slots:
         QCOMPARE(total(reply, "count"), total(reply, "offloaded"));
     }
 
-    void the_reference_testers_pass_with_every_call_forced_data() {
-        QTest::addColumn<QString>("tester");
-        QTest::addColumn<QString>("input");
-        QTest::newRow("dgemm_") << "xblat3d"
-                                << "dblat3.in";
-        QTest::newRow("sgemm_") << "xblat3s"
-                                << "sblat3.in";
-        QTest::newRow("zgemm_") << "xblat3z"
-                                << "zblat3.in";
-        QTest::newRow("cblas_cgemm") << "xccblat3"
-                                     << "cin3";
-        QTest::newRow("cblas_dgemm") << "xdcblat3"
-                                     << "din3";
-        QTest::newRow("cblas_sgemm") << "xscblat3"
-                                     << "sin3";
-    }
-
-    void the_reference_testers_pass_with_every_call_forced() {
-        QFETCH(const QString, tester);
-        QFETCH(const QString, input);
-        QFile file(reference_blas_ + "/" + input);
-        if (!file.open(QIODevice::ReadOnly)) {
-            QSKIP("libblas-test is not installed");
-        }
-        // Three sizes of their six are an eighth of the calls.
-        QString settings = file.readAll();
-        settings.replace(QRegularExpression("6 +NUMBER OF VALUES OF N\n.*\n"), "3\n0 2 9\n");
-        Terminal terminal;
-        terminal.environment.insert("LD_LIBRARY_PATH", reference_blas_);
-        EXPECT_EXIT(
-            0, reply,
-            terminal.type("exec --json --force -- " + reference_blas_ + "/" + tester, settings.toUtf8()));
-        const QString report = reply.err + terminal.read(QString(input).replace(".in", ".out"));
-        const bool cblas = tester.contains("cblat");
-        const int layouts = cblas ? 2 : 1;
-        QVERIFY2(report.count(QRegularExpression("gemm +PASSED THE .*TESTS",
-                                                 QRegularExpression::CaseInsensitiveOption)) == 1 + layouts &&
-                     !report.contains("FAIL") && !report.contains("SUSPECT"),
-                 qPrintable(report));
-        // Sizes, transpositions, alphas and betas that leave something to multiply.
-        QCOMPARE(total(reply, "offloaded"), layouts * 8 * 9 * 2 * 3);
-    }
-
     void a_policy_takes_large_calls_only_and_the_sizes_can_be_measured() {
         const Terminal terminal;
         terminal.write("policy.json", policy_from_64());
@@ -153,7 +99,7 @@ private slots:
         QCOMPARE(run.points().size(), 4);
     }
 
-    void lapack_is_timed_and_right_while_its_products_are_forced() {
+    void a_routine_that_the_device_lacks_stays_and_the_others_go() {
         EXPECT_EXIT(0, reply, Terminal().type("exec --json --force" + script(python_, "lapack")));
         QStringList routines;
         for (const auto& each : reply.json()["routines"].toArray()) {
@@ -164,7 +110,9 @@ private slots:
                             .arg(routine["count"].toInt());
         }
         routines.sort();
-        QCOMPARE(routines.join(", "), "dgesdd 0/1, dgesv 0/1, dpotrf 0/1, dsyrk 0/1, zgemm 1/1, zheevd 0/1");
+        QCOMPARE(routines.join(", "),
+                 QString("dgesdd %1/1, dgesv 1/1, dpotrf 1/1, dsyrk 1/1, zgemm 1/1, zheevd %1/1")
+                     .arg(accelerator_.startsWith("cuda") ? 1 : 0));
     }
 
     void a_child_has_an_engine_unless_its_parent_had_one() {
@@ -199,19 +147,10 @@ private slots:
     }
 
     void it_works_from_a_folder_that_ld_preload_cannot_name() {
-        const Terminal terminal;
-        const QString home = terminal.folder.filePath("my programs: 1");
-        QVERIFY(QDir().mkpath(home));
-        for (const QString& name : QDir(bin_).entryList({"*splitpoint[-.]*"})) {
-            const bool is_found_by_path = name == "splitpoint-cli";
-            QVERIFY(is_found_by_path ? QFile::copy(bin_ + "/" + name, home + "/" + name)
-                                     : QFile::link(bin_ + "/" + name, home + "/" + name));
-        }
-        QFile::link(bin_ + "/../lib", terminal.folder.filePath("lib")); // In the portable archive.
-        QProcess process;
-        process.start(home + "/splitpoint-cli",
-                      QProcess::splitCommand("exec --json --force" + script(python_, "sizes")));
-        EXPECT_EXIT(0, reply, Terminal::finish(process));
+        const splitpoint::testing::Installation copy("my programs: 1");
+        EXPECT_EXIT(
+            0, reply,
+            run_in(Terminal(), copy.command_line(), "exec --json --force" + script(python_, "sizes")));
         QCOMPARE(total(reply, "offloaded"), 6);
     }
 };

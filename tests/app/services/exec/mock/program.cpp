@@ -41,7 +41,7 @@ void solve() {
 int eigenvalues(const char* job, int workspace) {
     int info = 1;
     void* any = nullptr;
-    zheevr_(job, "A", "L", &order, any, any, any, any, any, any, any, any, any, any, any, any, any,
+    zheevr_(job, "A", "L", &order, any, &order, any, any, any, any, any, any, any, any, &order, any, any,
             &workspace, any, &workspace, any, &workspace, &info, 1, 1, 1);
     return info;
 }
