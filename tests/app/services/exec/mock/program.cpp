@@ -40,8 +40,9 @@ void solve() {
 
 int eigenvalues(const char* job, int workspace) {
     int info = 1;
+    int stride = order;
     void* any = nullptr;
-    zheevr_(job, "A", "L", &order, any, &order, any, any, any, any, any, any, any, any, &order, any, any,
+    zheevr_(job, "A", "L", &order, any, &stride, any, any, any, any, any, any, any, any, &stride, any, any,
             &workspace, any, &workspace, any, &workspace, &info, 1, 1, 1);
     return info;
 }
