@@ -79,8 +79,9 @@ constexpr Likeness likeness_of(Operation operation, const Shape& shape, bool vec
     switch (operation) {
     case Operation::none:
     case Operation::gemm:
-    case Operation::symm:
         break;
+    case Operation::symm: // Its triangle is mirrored first.
+        return {Basis::gemm, shape, 1.05, 1.05};
     case Operation::trmm:
         return {Basis::gemm, shape, 1, 2};
     case Operation::syrk:
