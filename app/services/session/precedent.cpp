@@ -24,13 +24,15 @@ constexpr int most_blas_threads = 64;
 /// In the order in which they are believed.
 enum class Standing { sound, disturbed, held_back };
 
-/// A point that beat nothing is no evidence. A search may have ruled its rivals out by the model.
+/// A point that beat nothing is no evidence. A search may have ruled its rivals out by the model, and a
+/// baseline on the CPU stands for the CPU alone.
 bool had_rival(const Run& run, const Shape& shape) {
     const Study* study = analysis::study_of(run, shape);
     return (run.plan.goal == Goal::find && study != nullptr && study->model) ||
            std::ranges::count_if(run.points, [&](const Point& point) {
+               const Baseline* baseline = find_baseline(point.setting.strategy);
                return point.setting.shape == shape && is_usable(point) &&
-                      !is_baseline(point.setting.strategy);
+                      (baseline == nullptr || baseline->runs_on(cpu_id));
            }) > 1;
 }
 
