@@ -44,8 +44,8 @@ exec::Policy stored_policy(Call& call, const Hardware& hardware, const std::vect
         return policy;
     } catch (const exec::NoRuns& lack) {
         throw exec::NoRuns(lack.left_out(),
-                           (devices.empty() ? "" : " --devices " + shell_word(joined(devices, ","))) +
-                               exec::emulation_flags(emulation) +
+                           (call.has("--db") ? " --db " + shell_word(call.text("--db")) : "") +
+                               (devices.empty() ? "" : " --devices " + shell_word(joined(devices, ","))) +
                                remote_flags({call.text("--via"), call.text("--remote-dir")}));
     }
 }
@@ -210,7 +210,7 @@ Answer verbatim(const Call& call, std::string text) {
 std::vector<Command> exec_commands() {
     return {
         {"exec",
-         "Run a program with its large matrix products divided as stored runs advise",
+         "Run a program with its large calls of BLAS and LAPACK on the GPU, as stored runs advise",
          {{"PROGRAM", "", "The program and its arguments, after --", Parameter::Count::rest},
           {"--policy", "FILE", "From `policy -o FILE`; else it is made from the trusted stored runs"},
           {"--devices", "LIST", "Go by runs on these devices, such as cpu,cuda:1; with --force, use them"},
@@ -219,7 +219,7 @@ std::vector<Command> exec_commands() {
           {"--against", "RUN", "Show the program's times beside those of this profile"},
           {"--device-memory", "BYTES", "The most to take of each accelerator's memory, such as 4GiB"},
           {"--write-sizes", "FILE", "List the sizes of the program's products, for --sizes @FILE"},
-          {"--force", "", "Send every product through the engine, however small, to test a program"},
+          {"--force", "", "Send every call through the engine, however small, to test a program"},
           {"--share", "SHARE", "With --force: the second device's share; 1 unless given"}},
          {"exec -- python script.py", "exec --write-sizes shapes.txt -- ./solver input.dat",
           "exec --policy policy.json -- python script.py"},

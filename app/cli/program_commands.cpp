@@ -13,6 +13,7 @@
 #include "engine/core/plan/command_line.hpp"
 #include "engine/core/plan/parse.hpp"
 #include "engine/core/text/format.hpp"
+#include "engine/core/text/names.hpp"
 #include "engine/core/text/text.hpp"
 #include "engine/core/types/input_error.hpp"
 #include "engine/core/types/limits.hpp"
@@ -52,18 +53,20 @@ std::string database_flag(const Call& call) {
     return call.has("--db") ? " --db " + shell_word(call.text("--db")) : "";
 }
 
+std::string devices_flag(const Call& call) {
+    return call.has("--devices") ? " --devices " + shell_word(call.text("--devices")) : "";
+}
+
 std::string next_steps(const Call& call, const Run& run, const exec::ProgramOutlook& outlook) {
     tables::Table steps;
     const std::string database = database_flag(call);
     const std::optional<profiles::Account>& here = outlook.here.account;
     if (outlook.here.wants_tuning) {
         steps.add_field("To measure what it needs",
-                        fmt::format("splitpoint-cli tune{} {}", database, run.id));
+                        fmt::format("splitpoint-cli tune{}{} {}", database, devices_flag(call), run.id));
     }
     if (here && here->setup_s > 0) {
-        const std::string devices =
-            call.has("--devices") ? " --devices " + shell_word(call.text("--devices")) : "";
-        steps.add_field("To run it so", rerun_line(run, database + devices));
+        steps.add_field("To run it so", rerun_line(run, database + devices_flag(call)));
     }
     if (outlook.cards.empty() && !exec::why_not_tunable(exec::profile_in(run))) {
         steps.add_field("To predict other cards",
@@ -107,54 +110,95 @@ Answer profile_command(Call& call) {
     return answer;
 }
 
+Json tuning_json(const exec::Tuning& tuning, const exec::Policy& policy) {
+    const auto subject_json = [](const exec::Subject& subject) {
+        return Json{{"workload", exec::workload_of(subject.basis)},
+                    {"values_only", exec::is_values_only(subject.basis)},
+                    {"precision", name_of(subject.precision)}};
+    };
+    return {{"id", nullptr},
+            {"runs", tuning.runs},
+            {"sentence", tuning.sentence},
+            {"ran_out_of_time", tuning.ran_out_of_time},
+            {"unmeasured", array_of(tuning.unmeasured, subject_json)},
+            {"policy", parse_json(exec::policy_text(policy))}};
+}
+
+std::string general_steps(const Call& call) {
+    tables::Table steps;
+    const std::string flags = call.has("--output") ? " --policy " + shell_word(call.text("--output"))
+                                                   : database_flag(call) + devices_flag(call);
+    if (call.text("--via").empty() || call.has("--output")) {
+        steps.add_field("To use it",
+                        printable(fmt::format("splitpoint-cli exec{} -- python script.py", flags)));
+    }
+    return terminal_text(steps);
+}
+
 Answer tune_command(Call& call) {
     const auto limit_s =
         call.has("--time")
             ? static_cast<double>(parse_integer(call.text("--time"), "the time in seconds", 1, 86'400))
             : exec::usual_tuning_s;
     const std::vector<std::string> asked = parse_devices(call.text("--devices"));
-    const Run run = call.store().load(call.run_id(call.text("RUN")));
-    if (const auto reason = exec::why_not_tunable(exec::profile_in(run))) {
-        const std::string sentence = "There is nothing to tune: " + *reason + ".";
-        return {call.json() ? printed({{"id", run.id}, {"runs", Json::array()}, {"sentence", sentence}})
-                            : sentence + "\n"};
+    std::optional<Run> run;
+    if (call.has("RUN")) {
+        run = call.store().load(call.run_id(call.text("RUN")));
+        if (const auto reason = exec::why_not_tunable(exec::profile_in(*run))) {
+            const std::string sentence = "There is nothing to tune: " + *reason + ".";
+            return {call.json() ? printed({{"id", run->id}, {"runs", Json::array()}, {"sentence", sentence}})
+                                : sentence + "\n"};
+        }
     }
     std::optional<formats::AtomicFile> file;
     if (call.has("--output")) {
         call.protect_database(call.text("--output"));
         file.emplace(call.text("--output"));
     }
-    const Hardware hardware = detect_hardware();
-    const std::vector<std::string> devices = exec::tuning_devices(hardware, asked);
+    Hardware hardware;
     const exec::Tuning tuning = [&] {
         Watch watch(call);
-        return exec::tune(call.store(), exec::tuning_plans(run, devices, limit_s), limit_s, watch.options());
+        SessionOptions options = watch.options();
+        options.on_started = nullptr; // The runs are many, and are listed at the end.
+        hardware = detect_hardware(options);
+        exec::tuning_devices(hardware, asked); // Before a database is made.
+        return exec::tune(call.store(), {hardware, asked, run, limit_s}, options);
     }();
     exec::Policy policy;
     try {
         policy = exec::derive_policy(call.store(), hardware, asked);
     } catch (const exec::NoPolicy&) {
-        throw std::runtime_error(exec::tuning_text(tuning) + " That is too little for a policy.");
+        throw std::runtime_error(tuning.sentence + " That is too little for a policy.");
     }
     if (file) {
         file->write(exec::policy_text(policy));
         file->commit();
     }
-    const exec::ProgramOutlook outlook = exec::outlook_of(call.store(), run, hardware, asked, {});
-    const Exit exit = tuning.trouble.empty() ? Exit::ok : Exit::failed;
-    if (call.json()) {
-        return {printed({{"id", run.id},
-                         {"runs", tuning.runs},
-                         {"sentence", exec::tuning_text(tuning)},
-                         {"ran_out_of_time", tuning.ran_out_of_time},
-                         {"policy", parse_json(exec::policy_text(policy))},
-                         {"prediction", outlook_json(outlook)}}),
-                exit};
+    Json document = tuning_json(tuning, policy);
+    std::vector<std::string> parts{printable(tuning.sentence) + "\n",
+                                   terminal_text(exec::rules_table(policy))};
+    if (run) {
+        const exec::ProgramOutlook outlook = exec::outlook_of(call.store(), *run, hardware, asked, {});
+        document["id"] = run->id;
+        document["prediction"] = outlook_json(outlook);
+        parts.insert(parts.end(),
+                     {outlook_report(*run, outlook),
+                      call.text("--via").empty() ? next_steps(call, *run, outlook) : general_steps(call)});
+    } else {
+        parts.insert(parts.end(), {exec::policy_sentences(policy) + "\n", general_steps(call)});
     }
-    return {joined({printable(exec::tuning_text(tuning)) + "\n", terminal_text(exec::rules_table(policy)),
-                    outlook_report(run, outlook), next_steps(call, run, outlook)},
-                   "\n"),
-            exit};
+    return {call.json() ? printed(document) : joined(parts, "\n"),
+            tuning.trouble.empty() ? Exit::ok : Exit::failed};
+}
+
+std::vector<Parameter> tune_parameters() {
+    std::vector<Parameter> parameters = remote_parameters();
+    parameters.insert(parameters.begin(),
+                      {{"RUN", "", "A profile's id, or `last`; without one, everyday calls are measured"},
+                       {"--time", "SECONDS", "The longest that it may measure [60]"},
+                       {"--devices", "LIST", "The CPU and one accelerator; by default the first GPU"},
+                       {"-o,--output", "FILE", "Also write the policy, for exec --policy"}});
+    return parameters;
 }
 
 } // namespace
@@ -222,12 +266,9 @@ std::vector<Command> program_commands() {
          {"profile -- python script.py", "profile --card 'RTX 4090,V100' -- ./solver input.dat"},
          profile_command},
         {"tune",
-         "Measure the few shapes that carry a profiled program's time, and make the policy for exec",
-         {run_parameter(),
-          {"--time", "SECONDS", "The longest that it may measure [60]"},
-          {"--devices", "LIST", "The CPU and one accelerator; by default the first GPU"},
-          {"-o,--output", "FILE", "Also write the policy, for exec --policy"}},
-         {"tune last", "tune 12 --time 300 -o policy.json"},
+         "Make the policy for exec: measure everyday calls, or those that carry a profiled program's time",
+         tune_parameters(),
+         {"tune", "tune last", "tune 12 --time 300 -o policy.json"},
          tune_command},
     };
 }

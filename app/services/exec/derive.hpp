@@ -8,11 +8,6 @@ class Store;
 
 namespace splitpoint::exec {
 
-/// A generous allowance for waking the engine's threads, which a measured time leaves out.
-inline constexpr double handover_s = 2e-4;
-/// About one thread's memcpy: what a time in pinned memory is charged for the program's pageable operands.
-inline constexpr double staging_bytes_per_s = 8e9;
-
 /// No stored run can give a policy. The message says why, and what to measure.
 class NoPolicy : public std::runtime_error {
 public:
@@ -32,13 +27,10 @@ private:
     std::string left_out_;
 };
 
-/// A rule for each size that a trusted run has measured on this hardware, by precision and rising work.
-/// Without `devices`, it is for the CPU and those GPUs that have been the fastest. With `emulation`, which is
-/// an accuracy, a rule emulates where a run at that accuracy found it faster. Throws NoPolicy.
+/// A rule for each size that a trusted run has measured on this hardware, by basis, precision and rising
+/// work. Without `devices`, it is for the CPU and those GPUs that have been the fastest. With `emulation`,
+/// which is an accuracy, a rule emulates where a run at that accuracy found it faster. Throws NoPolicy.
 Policy derive_policy(const db::Store& store, const Hardware& hardware,
                      const std::vector<std::string>& devices = {}, std::optional<double> emulation = {});
-
-/// For each precision, a line on where offloading begins, and one on where emulation does.
-std::string policy_sentences(const Policy& policy);
 
 } // namespace splitpoint::exec

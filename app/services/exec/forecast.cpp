@@ -1,19 +1,18 @@
 #include "app/services/exec/forecast.hpp"
 
-#include "app/services/exec/derive.hpp"
+#include "app/services/exec/ends.hpp"
 #include "app/services/exec/forecast_words.hpp"
 #include "app/services/exec/grounds.hpp"
 #include "app/services/exec/reasons.hpp"
 #include "app/services/exec/tallied.hpp"
 #include "engine/core/text/format.hpp"
-#include "engine/core/types/input_error.hpp"
-#include "engine/results/whatif/forecast.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace splitpoint::exec {
 namespace {
@@ -21,53 +20,107 @@ namespace {
 /// What becomes of each call of a group.
 struct Handling {
     std::string reason; ///< Empty if it is offloaded,
-    double seconds = 0; ///< and then takes this long.
+    double seconds = 0; ///< and then takes this long,
+    Interval stray_s;   ///< or so much longer at the ends of a range.
+    bool is_best_case = false;
 };
 
 using Handler = std::function<Handling(const CallGroup&)>;
 
-/// Offloaded calls take turns, so theirs is wall time. The others keep their part of it.
-profiles::Account predicted_account(const Profile& profile, const Handler& handling_of) {
-    profiles::Account account{"predicted", profile, {}, 0, true};
-    const double factor = profiles::wall_factor(profile);
-    std::map<std::string, double> saved_inside;
-    std::map<std::string, double> outer_s;
-    for (CallGroup& calls : account.profile.calls) {
-        const auto [reason, seconds] = handling_of(calls);
-        const double before_s = factor * calls.seconds;
-        calls.seconds = reason.empty() ? seconds * static_cast<double>(calls.count) : before_s;
-        (calls.within.empty() ? outer_s[calls.name] : saved_inside[calls.within]) +=
-            calls.within.empty() ? calls.seconds : before_s - calls.seconds;
-        account.reasons.push_back(reason);
-        account.setup_s = reason.empty() ? usual_setup_s : account.setup_s;
+struct Prospect {
+    profiles::Account account;
+    Interval stray_s;
+    double best_case_stray_s = 0;
+};
+
+/// By name, the part of a routine's time that is in calls which stay.
+std::map<std::string, double> staying_parts(const Profile& profile, const std::vector<Handling>& handlings) {
+    std::map<std::string, double> staying;
+    std::map<std::string, double> all_s;
+    for (std::size_t index = 0; const CallGroup& calls : profile.calls) {
+        staying[calls.name] += handlings[index++].reason.empty() ? 0 : calls.seconds;
+        all_s[calls.name] += calls.seconds;
     }
-    for (CallGroup& calls : account.profile.calls) {
-        if (calls.within.empty() && calls.seconds > 0) {
-            calls.seconds *= std::max(1 - saved_inside[calls.name] / outer_s[calls.name], 0.0);
+    for (auto& [name, part] : staying) {
+        part = all_s[name] > 0 ? part / all_s[name] : 1;
+    }
+    return staying;
+}
+
+/// The wall time of each group. A routine's calls that stay are shortened by those that it makes in turn.
+std::vector<double> predicted_seconds(const Profile& profile, const std::vector<Handling>& handlings) {
+    constexpr int deepest_nesting = 4;
+    const double factor = profiles::wall_factor(profile);
+    std::vector<double> after_s(handlings.size());
+    std::map<std::string, double> all_s;
+    for (const CallGroup& calls : profile.calls) {
+        all_s[calls.name] += factor * calls.seconds;
+    }
+    std::map<std::string, double> saved_inside;
+    for (int depth = 0; depth < deepest_nesting; ++depth) {
+        std::map<std::string, double> saved;
+        for (std::size_t index = 0; const CallGroup& calls : profile.calls) {
+            const double before_s = factor * calls.seconds;
+            const double kept =
+                before_s > 0 ? std::max(1 - saved_inside[calls.name] / all_s[calls.name], 0.0) : 1;
+            const Handling& handling = handlings[index];
+            after_s[index] = handling.reason.empty() ? handling.seconds * static_cast<double>(calls.count)
+                                                     : kept * before_s;
+            saved[calls.within] += before_s - after_s[index++];
+        }
+        saved_inside = std::move(saved);
+    }
+    return after_s;
+}
+
+/// Offloaded calls take turns, so theirs is wall time. The others keep their part of it.
+Prospect prospect_of(const Profile& profile, const Handler& handling_of) {
+    std::vector<Handling> handlings(profile.calls.size());
+    std::ranges::transform(profile.calls, handlings.begin(), handling_of);
+    const std::map<std::string, double> staying = staying_parts(profile, handlings);
+    const std::vector<double> after_s = predicted_seconds(profile, handlings);
+    Prospect prospect{{"predicted", profile, {}, 0, true}};
+    profiles::Account& account = prospect.account;
+    std::set<std::pair<Basis, Precision>> subjects;
+    for (std::size_t index = 0; CallGroup & calls : account.profile.calls) {
+        const Handling& handling = handlings[index];
+        calls.seconds = after_s[index++];
+        // A routine that is offloaded whole makes no calls.
+        const auto outer = staying.find(calls.within);
+        const double made = static_cast<double>(calls.count) * (outer == staying.end() ? 1 : outer->second);
+        account.reasons.push_back(made > 0 ? handling.reason : "");
+        if (const auto like = profiles::likeness_of(calls); like && made > 0 && handling.reason.empty()) {
+            subjects.emplace(like->basis, calls.precision);
+            prospect.stray_s.low += made * handling.stray_s.low;
+            prospect.stray_s.high += made * handling.stray_s.high;
+            prospect.best_case_stray_s += handling.is_best_case ? made * handling.stray_s.high : 0;
         }
     }
+    account.setup_s =
+        subjects.empty() ? 0 : usual_setup_s + further_setup_s * static_cast<double>(subjects.size() - 1);
     account.profile.busy_s = profiles::call_seconds(account.profile);
     account.profile.wall_s += account.profile.busy_s - profile.busy_s + account.setup_s;
-    return account;
+    return prospect;
 }
 
 /// A program may have thousands of shapes. The first of each class, which took longest, stands for the rest.
 template <class Result>
 class ByClass {
 public:
-    /// What `predict` gave for the class, and how much more work these calls have.
-    std::pair<Result, double> of(const CallGroup& calls, const void* rule,
+    /// What `predict` gave for the class's basis and size, and how many times that work these calls have.
+    std::pair<Result, double> of(const offload::Likeness& like, Precision precision, const void* rule,
                                  const std::function<Result()>& predict) {
-        const Key key{calls.name, rule, class_of(calls.shape)};
+        const Key key{like.basis, precision, rule, class_of(like.size)};
+        const double work = work_at(like.basis, like.size);
         auto known = known_.find(key);
         if (known == known_.end()) {
-            known = known_.emplace(key, std::pair(predict(), volume(calls.shape))).first;
+            known = known_.emplace(key, std::pair(predict(), work)).first;
         }
-        return {known->second.first, volume(calls.shape) / known->second.second};
+        return {known->second.first, like.times * work / known->second.second};
     }
 
 private:
-    using Key = std::tuple<std::string, const void*, std::array<int, 3>>;
+    using Key = std::tuple<Basis, Precision, const void*, std::array<int, 3>>;
     std::map<Key, std::pair<Result, double>> known_;
 };
 
@@ -76,83 +129,72 @@ ProgramForecast forecast_here(const Profile& profile, const Grounds& grounds) {
         return {.sentence = "Here exec would change nothing: " + grounds.obstacle() + "."};
     }
     const offload::Orders& orders = grounds.orders();
-    ByClass<std::optional<double>> classes;
+    ByClass<CallTime> classes;
     double unmeasured_s = 0;
-    profiles::Account account = predicted_account(profile, [&](const CallGroup& calls) -> Handling {
-        if (const std::string reason = why_not_sent(orders, calls); !reason.empty()) {
-            unmeasured_s += may_gain(calls) && is_unmeasured(orders, calls) ? calls.seconds : 0;
-            return {reason};
+    Prospect prospect = prospect_of(profile, [&](const CallGroup& calls) -> Handling {
+        const std::optional<offload::Likeness> like = profiles::likeness_of(calls);
+        const offload::BoardRule* rule = like ? orders.rule_for(calls.precision, *like) : nullptr;
+        if (!like || rule == nullptr) {
+            if (const std::string lack = like ? grounds.lack({like->basis, calls.precision}) : "";
+                !lack.empty()) {
+                return {lack};
+            }
+            unmeasured_s += awaits_tuning(orders, calls) ? calls.seconds : 0;
+            return {why_not_sent(orders, calls)};
         }
-        const offload::BoardRule& rule = *orders.rule_reached(calls.precision, {.size = calls.shape});
-        const auto [seconds, more] =
-            classes.of(calls, &rule, [&] { return grounds.seconds_of(calls, rule); });
-        return seconds ? Handling{"", more * *seconds + handover_s}
-                       : Handling{fmt::format("run {} does not predict such a size", rule.run)};
+        const auto [time, more] =
+            classes.of(*like, calls.precision, rule, [&] { return grounds.time_of(like->size, *rule); });
+        return {time.obstacle, more * time.seconds + handover_s};
     });
     unmeasured_s *= profiles::wall_factor(profile);
     ProgramForecast result{.wants_tuning = unmeasured_s > 0.02 * profile.wall_s};
     if (orders.rule_count > 0 || !result.wants_tuning) {
-        result.account = std::move(account);
+        result.account = std::move(prospect.account);
     }
     word_forecast(result, profile, unmeasured_s);
     return result;
 }
 
-/// One call on a data sheet's card, and the ends of its range.
-struct SheetTime {
-    double seconds = 0;
-    Interval range_s;
-    std::string obstacle;
-};
-
-SheetTime time_on(const whatif::Card& card, const CallGroup& calls, const whatif::MeasuredMachine* host) {
-    try {
-        const whatif::SizedWork sized = work_of(calls);
-        whatif::CardCost cost = cost_of(card, sized);
-        const auto time =
-            host != nullptr ? card_alone(*host, {.card = card}, sized) : card_time(sized, cost, 1, 1);
-        if (!time) {
-            return {.obstacle = "too large for the card's memory"};
-        }
-        const Interval spread = spread_of(card, sized, *time);
-        // An unknown host may copy pageable memory no faster than one thread does.
-        cost.upload_bytes_per_s = std::min(cost.upload_bytes_per_s, staging_bytes_per_s);
-        cost.download_bytes_per_s = std::min(cost.download_bytes_per_s, staging_bytes_per_s);
-        const double slow_s =
-            host != nullptr ? time->seconds : card_time(sized, cost, 1, 1).value_or(*time).seconds;
-        return {time->seconds, {spread.low * time->seconds, spread.high * slow_s}};
-    } catch (const InputError& error) {
-        return {.obstacle = error.what()};
-    }
-}
-
 ProgramForecast forecast_with(const whatif::Card& card, const Profile& profile, const Grounds& grounds) {
     const double factor = profiles::wall_factor(profile);
-    ByClass<SheetTime> classes;
-    Interval stray_s;
-    ProgramForecast result{.card = card.name};
-    const profiles::Account& account =
-        result.account.emplace(predicted_account(profile, [&](const CallGroup& calls) -> Handling {
-            const std::string too_small = "too small or thin to repay the copies";
-            if (!may_gain(calls)) {
-                return {!profiles::is_taken(calls) ? not_taken_reason
-                        : calls.flops == 0         ? idle_reason
-                                                   : too_small};
-            }
-            const auto [time, more] = classes.of(
-                calls, nullptr, [&] { return time_on(card, calls, grounds.host_for(calls.precision)); });
-            const auto count = static_cast<double>(calls.count);
-            const double seconds = more * time.seconds + handover_s;
-            const double cpu_s = factor * calls.seconds / count;
-            if (!time.obstacle.empty() || seconds * least_gain > cpu_s) {
-                return {time.obstacle.empty() ? "the card gains too little at such a size" : time.obstacle};
-            }
-            // A card that turns out slower than the CPU is given nothing.
-            stray_s.low += count * more * (time.range_s.low - time.seconds);
-            stray_s.high += count * (std::min(more * time.range_s.high + handover_s, cpu_s) - seconds);
-            return {"", seconds};
-        }));
-    result.range_s = {account.profile.wall_s + stray_s.low, account.profile.wall_s + stray_s.high};
+    ByClass<CallTime> classes;
+    std::string gap;
+    double unknown_s = 0;
+    const auto handling_of = [&](const CallGroup& calls) -> Handling {
+        const std::optional<offload::Likeness> like = profiles::likeness_of(calls);
+        if (!like || !is_worth_measuring(calls)) {
+            return {!profiles::is_taken(calls) ? not_taken_reason
+                    : calls.flops == 0         ? idle_reason
+                    : may_gain(calls)          ? "they are part of a call that stays"
+                                               : "too small or thin to repay the copies"};
+        }
+        const auto [time, more] = classes.of(*like, calls.precision, nullptr, [&] {
+            return grounds.time_on(card, {like->basis, calls.precision}, like->size);
+        });
+        if (time.is_unknown) {
+            gap = time.obstacle;
+            unknown_s += factor * calls.seconds;
+        }
+        const double seconds = more * time.seconds + handover_s;
+        const double cpu_s = factor * calls.seconds / static_cast<double>(calls.count);
+        if (!time.obstacle.empty() || seconds * least_gain > cpu_s) {
+            return {time.obstacle.empty() ? "the card gains too little at such a size" : time.obstacle};
+        }
+        // A card that turns out slower than the CPU is given nothing.
+        return {"",
+                seconds,
+                {more * (time.range_s.low - time.seconds),
+                 std::min(more * time.range_s.high + handover_s, cpu_s) - seconds},
+                like->basis != Basis::gemm};
+    };
+    const auto [account, stray_s, best_case_stray_s] = prospect_of(profile, handling_of);
+    if (unknown_s > profiles::taken_seconds(profile) / 2) {
+        return {.card = card.name,
+                .sentence = printable("With " + card.name + " nothing can be predicted: " + gap + ".")};
+    }
+    const double wall_s = account.profile.wall_s;
+    ProgramForecast result{card.name, account, Interval{wall_s + stray_s.low, wall_s + stray_s.high},
+                           best_case_stray_s > 0.05 * wall_s};
     word_forecast(result, profile, 0);
     if (account.setup_s > 0) {
         const whatif::MeasuredMachine* host = grounds.host_for(Precision::f64);
@@ -162,9 +204,15 @@ ProgramForecast forecast_with(const whatif::Card& card, const Profile& profile, 
                       "A card is predicted from its data sheet, and taken to be fed as well as {} is here.",
                       host->card->name))
                 : fmt::format(
-                      "A card is predicted from its data sheet. No GPU has been measured here, so the slow "
+                      "A card is predicted from its data sheet. No GPU has multiplied here, so the slow "
                       "end of its range allows for a host that copies only {}.",
                       format_bandwidth(staging_bytes_per_s)));
+    }
+    if (result.is_best_case) {
+        result.assumptions.push_back(
+            fmt::format("A data sheet gives only a best case for routines other than products. The slow end "
+                        "allows {:g} times that, and {:g} times for eigenvalues and singular values.",
+                        sheet_lag, spectrum_sheet_lag));
     }
     return result;
 }
@@ -176,11 +224,6 @@ std::array<int, 3> class_of(const Shape& shape) {
         return static_cast<int>(std::lround(2 * std::log2(std::max<std::int64_t>(side, 1))));
     };
     return {step(shape.m), step(shape.n), step(shape.k)};
-}
-
-bool may_gain(const CallGroup& calls) {
-    return profiles::is_taken(calls) && calls.flops > 0 && calls.shape != Shape() &&
-           calls.seconds > least_gain * handover_s * static_cast<double>(calls.count);
 }
 
 ProgramOutlook outlook_of(const db::Store& store, const Run& run, const Hardware& hardware,
@@ -197,7 +240,8 @@ ProgramOutlook outlook_of(const db::Store& store, const Run& run, const Hardware
         outlook.cards.push_back(forecast_with(card, profile, grounds));
     }
     std::ranges::stable_sort(outlook.cards, {}, [](const ProgramForecast& each) {
-        return each.account ? each.account->profile.wall_s : HUGE_VAL;
+        return each.account ? std::pair(each.account->setup_s == 0, each.account->profile.wall_s)
+                            : std::pair(true, HUGE_VAL);
     });
     return outlook;
 }

@@ -8,7 +8,7 @@ namespace splitpoint::db {
 class Store;
 }
 
-/// How long a profiled program would take under `exec`. The time of each call comes from what-if.
+/// How long a profiled program would take under `exec`.
 namespace splitpoint::exec {
 
 struct ProgramForecast {
@@ -16,6 +16,7 @@ struct ProgramForecast {
     /// Absent if nothing can be predicted. The sentence then says why.
     std::optional<profiles::Account> account;
     std::optional<Interval> range_s; ///< Of a data sheet's wall time.
+    bool is_best_case = false;       ///< Much of that time is in calls that a data sheet cannot predict.
     std::string sentence;
     std::vector<std::string> assumptions; ///< A sentence each.
     bool wants_tuning = false;            ///< Calls that carry some of the time have not been measured here.
@@ -23,7 +24,7 @@ struct ProgramForecast {
 
 struct ProgramOutlook {
     ProgramForecast here;
-    std::vector<ProgramForecast> cards; ///< The fastest first.
+    std::vector<ProgramForecast> cards; ///< The fastest first, of those that would be used at all.
     std::string ceiling;                ///< A sentence on what no GPU could pass.
 };
 
@@ -36,8 +37,5 @@ tables::Table cards_table(const Profile& profile, const ProgramOutlook& outlook)
 
 /// The half-octaves of a shape's sides. Calls in one class are predicted and tuned together.
 std::array<int, 3> class_of(const Shape& shape);
-
-/// Whether exec takes such calls, and each lasts long enough that handing it over could pay.
-bool may_gain(const CallGroup& calls);
 
 } // namespace splitpoint::exec

@@ -1,8 +1,6 @@
 #include "app/services/exec/forecast_words.hpp"
 
-#include "engine/core/protocol/routines.hpp"
 #include "engine/core/text/format.hpp"
-#include "engine/results/analysis/wording.hpp"
 #include "engine/results/profile/words.hpp"
 
 #include <fmt/core.h>
@@ -26,6 +24,11 @@ std::string wall_range_text(const ProgramForecast& forecast) {
     return low == high ? "" : low + " to " + high;
 }
 
+std::string gain_text(const Profile& profile, const ProgramForecast& forecast, double wall_s) {
+    const std::string change = profiles::change_text(profile.wall_s, wall_s);
+    return forecast.is_best_case && change.ends_with("faster") ? "up to " + change : change;
+}
+
 } // namespace
 
 void word_forecast(ProgramForecast& forecast, const Profile& profile, double unmeasured_s) {
@@ -39,15 +42,16 @@ void word_forecast(ProgramForecast& forecast, const Profile& profile, double unm
     }
     const double wall_s = forecast.account->profile.wall_s;
     if (offloads_any(*forecast.account)) {
-        const bool is_too_brief = wall_s > profile.wall_s && wall_s - usual_setup_s < profile.wall_s;
+        const double setup_s = forecast.account->setup_s;
+        const bool is_too_brief = wall_s > profile.wall_s && wall_s - setup_s < profile.wall_s;
         const std::string range = wall_range_text(forecast);
-        forecast.sentence = fmt::format(
-            "{} it would take about {}{}: {}{}.", where, format_seconds(wall_s),
-            range.empty() ? "" : " (" + range + ")", profiles::change_text(profile.wall_s, wall_s),
-            is_too_brief ? ", as setting up the device costs more than the calls gain" : "");
-        forecast.assumptions.push_back(
-            fmt::format("The prediction includes {} for opening and calibrating the device.",
-                        format_seconds(usual_setup_s)));
+        forecast.sentence =
+            fmt::format("{} it would take {} {}{}: {}{}.", where, forecast.is_best_case ? "at best" : "about",
+                        format_seconds(wall_s), range.empty() ? "" : " (" + range + ")",
+                        gain_text(profile, forecast, wall_s),
+                        is_too_brief ? ", as setting up the device costs more than the calls gain" : "");
+        forecast.assumptions.push_back(fmt::format(
+            "The prediction includes {} for opening and calibrating the device.", format_seconds(setup_s)));
     } else {
         forecast.sentence = where + " every call would stay on the CPU, so the time would not change.";
     }
@@ -58,24 +62,17 @@ void word_forecast(ProgramForecast& forecast, const Profile& profile, double unm
 }
 
 std::string ceiling_sentence(const Profile& profile) {
-    std::vector<std::string> taken;
-    for (const offload::Routine& routine : offload::routines) {
-        if (routine.is_taken()) {
-            taken.emplace_back(routine.real_name.empty() ? routine.complex_name : routine.real_name);
-        }
-    }
     const double taken_s = profiles::taken_seconds(profile);
-    const std::string start = "exec takes only " + analysis::listed(taken);
     if (taken_s == 0) {
-        return start + ", which the program did not call.";
+        return "The program called no routine that exec can take.";
     }
     const double most = profile.wall_s / (profile.wall_s - taken_s);
     const std::string limit = most > 100 ? ""
                               : most < 1.05
-                                  ? ", so under exec no GPU would make a difference"
-                                  : ", so under exec no GPU could make it over " +
+                                  ? ", so no GPU would make a difference"
+                                  : ", so no GPU could make it over " +
                                         profiles::change_text(profile.wall_s, profile.wall_s - taken_s);
-    return fmt::format("{}, which is {} of the program's time{}.", start,
+    return fmt::format("The routines that exec can take are {} of the program's time{}.",
                        profiles::share_of_wall(profile, taken_s), limit);
 }
 
@@ -85,10 +82,15 @@ tables::Table cards_table(const Profile& profile, const ProgramOutlook& outlook)
                                     tables::numbers("range"),
                                     tables::numbers("against the profile")}};
     for (const ProgramForecast& forecast : outlook.cards) {
-        const bool changes = forecast.account && offloads_any(*forecast.account);
+        if (!forecast.account) {
+            table.add({forecast.card, "", "", "its data sheet cannot tell"}).tip = forecast.sentence;
+            continue;
+        }
+        const bool changes = offloads_any(*forecast.account);
         const double wall_s = changes ? forecast.account->profile.wall_s : profile.wall_s;
-        table.add({forecast.card, "≈" + format_seconds(wall_s), wall_range_text(forecast),
-                   changes ? profiles::change_text(profile.wall_s, wall_s) : "no call would be offloaded"});
+        table.add({forecast.card, (forecast.is_best_case ? "≥" : "≈") + format_seconds(wall_s),
+                   wall_range_text(forecast),
+                   changes ? gain_text(profile, forecast, wall_s) : "no call would be offloaded"});
     }
     return table;
 }

@@ -1,6 +1,7 @@
 #include "app/services/exec/summary.hpp"
 
 #include "app/services/exec/policy.hpp"
+#include "app/services/exec/reasons.hpp"
 #include "app/services/exec/tallied.hpp"
 #include "engine/core/plan/emulation.hpp"
 #include "engine/core/protocol/json.hpp"
@@ -77,6 +78,13 @@ Summary summary_of(const offload::Board& board, const Ending& ending) {
         }
     }
     list_shapes(summary);
+    const Profile& profile = summary.account.profile;
+    for (const CallGroup& calls : profile.calls) {
+        if (board.orders.rule_count > 0 && awaits_tuning(board.orders, calls)) {
+            summary.unmeasured_s += calls.seconds;
+        }
+    }
+    summary.unmeasured_s *= profiles::wall_factor(profile);
     const auto heed = [&](const char* code, const offload::Notice& notice) {
         if (notice.said) {
             const auto& text = notice.text;
@@ -123,6 +131,11 @@ std::vector<std::string> summary_lines(const Summary& summary) {
     if (summary.setup_s > 0) {
         lines.push_back("opening and calibrating devices took " +
                         timed_text(profile, summary.account.setup_s));
+    }
+    if (summary.unmeasured_s > 0.05 * profile.wall_s) {
+        lines.push_back(fmt::format("the policy knows nothing like the calls that took {}; `splitpoint-cli "
+                                    "profile` and then `tune last` measure them",
+                                    timed_text(profile, summary.unmeasured_s)));
     }
     return lines;
 }

@@ -32,6 +32,7 @@ struct Summary {
     double setup_s = 0;
     std::vector<Shape> shapes; ///< Of its products, the largest first.
     bool has_all_shapes = true;
+    double unmeasured_s = 0; ///< The wall time in calls for which a policy had no rule yet.
     std::vector<Warning> warnings;
 };
 

@@ -17,6 +17,7 @@
 #include <QFontDatabase>
 #include <QHeaderView>
 #include <QLabel>
+#include <QProgressBar>
 #include <QPushButton>
 #include <QStandardPaths>
 #include <QVBoxLayout>
@@ -46,7 +47,7 @@ std::string local_cli() {
 PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hardware>& hardware,
                            QWidget* parent)
     : QDialog(parent), workplace_(std::move(workplace)), hardware_(hardware), verdict_(text_label()),
-      rules_(rule_table()), command_(text_label()), outcome_(text_label()) {
+      rules_(rule_table()), command_(text_label()), outcome_(text_label()), progress_(new QProgressBar) {
     setWindowTitle("Use in your programs");
     verdict_->setObjectName("policy");
     command_->setObjectName("command");
@@ -54,18 +55,26 @@ PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hard
     command_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     outcome_->setObjectName("outcome");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    progress_->setObjectName("progress");
+    progress_->setTextVisible(false);
+    progress_->hide();
+    tune_ = buttons->addButton("&Tune", QDialogButtonBox::ActionRole);
+    tune_->setObjectName("tune");
+    tune_->setToolTip(
+        "Times everyday calls on the CPU and on the GPU for a minute, the unmeasured ones first.");
+    tune_->setVisible(hardware_ && exec::tuning_accelerator(*hardware_, {}));
     export_ = buttons->addButton("&Export the policy…", QDialogButtonBox::ActionRole);
     export_->setObjectName("export");
     copy_ = buttons->addButton("Copy the co&mmand", QDialogButtonBox::ActionRole);
     copy_->setObjectName("copy");
-    copy_->setFocus();
 
     auto* layout = new QVBoxLayout(this);
     layout->setSpacing(12);
-    layout->addWidget(text_label("An unmodified program, such as a NumPy script, can have its large matrix "
-                                 "products divided as your trusted runs advise. Its other calls stay with "
-                                 "its own BLAS. That advice is called the policy: a rule for each size.",
-                                 "muted"));
+    layout->addWidget(
+        text_label("An unmodified program, such as a NumPy script, can have its large calls of BLAS "
+                   "and LAPACK run on the GPU, as your trusted runs advise. That advice is "
+                   "called the policy: a rule for each measured workload and size.",
+                   "muted"));
     if (QWidget* choice = emulation_choice()) {
         layout->addWidget(choice, 0, Qt::AlignLeft);
     }
@@ -75,9 +84,10 @@ PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hard
     (new QVBoxLayout(frame))->addWidget(command_);
     layout->addWidget(frame);
     layout->addWidget(outcome_);
+    layout->addWidget(progress_);
     layout->addStretch();
     layout->addWidget(buttons);
-    setMinimumWidth(fontMetrics().averageCharWidth() * 90);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 120);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(export_, &QPushButton::clicked, this, [this] {
@@ -91,7 +101,39 @@ PolicyDialog::PolicyDialog(models::Workplace workplace, const std::optional<Hard
         QApplication::clipboard()->setText(command_->text());
         say("Copied. Put your own program after the two dashes.", "muted");
     });
+    connect(tune_, &QPushButton::clicked, this, &PolicyDialog::start_or_stop_tuning);
+    connect(&tuner_, &models::Tuner::progressed, this,
+            [this](const QString& activity, std::optional<double> fraction) {
+                progress_->setRange(0, fraction ? 1000 : 0);
+                progress_->setValue(static_cast<int>(1000 * fraction.value_or(0)));
+                say(activity, "muted");
+            });
+    connect(&tuner_, &models::Tuner::ended, this, [this](const QString& outcome, bool is_trouble) {
+        tune_->setText("&Tune");
+        progress_->hide();
+        show_policy();
+        say(outcome, is_trouble ? "warning" : "");
+    });
     show_policy();
+}
+
+void PolicyDialog::forbid_tuning() {
+    tune_->setEnabled(false);
+    if (!tune_->isHidden()) {
+        say("Tuning has to wait until the measurement that is under way has ended.", "muted");
+    }
+}
+
+void PolicyDialog::start_or_stop_tuning() {
+    if (tuner_.busy()) {
+        tuner_.stop();
+        return;
+    }
+    tuner_.start(workplace_, {hardware_.value_or(Hardware())});
+    tune_->setText("S&top");
+    progress_->setRange(0, 0);
+    progress_->show();
+    say("Tuning", "muted");
 }
 
 QWidget* PolicyDialog::emulation_choice() {
@@ -131,9 +173,14 @@ void PolicyDialog::show_policy() {
     verdict_->setText(derive());
     set_tone(*verdict_, policy_.rules.empty() ? "warning" : "");
     rules_->set_table(exec::rules_table(policy_));
-    rules_->horizontalHeader()->setSectionResizeMode(2, QHeaderView::Stretch);
+    rules_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    rules_->horizontalHeader()->setSectionResizeMode(3, QHeaderView::Stretch);
     rules_->setVisible(!policy_.rules.empty());
+    rules_->setMinimumHeight(fontMetrics().height() * 12);
     export_->setEnabled(!policy_.rules.empty());
+    QPushButton* next = policy_.rules.empty() && !tune_->isHidden() ? tune_ : copy_;
+    next->setDefault(true);
+    next->setFocus();
     if (is_remote() && policy_.rules.empty()) {
         show_command("--write-sizes sizes.txt");
     } else if (is_remote()) {
@@ -157,11 +204,9 @@ QString PolicyDialog::derive() {
         return "No trusted run on this hardware sets the CPU against the GPU yet. " +
                (lack.left_out().empty() ? QString()
                                         : sentence(QString::fromStdString(lack.left_out())) + " ") +
-               "On the Experiment page, choose pageable memory and sizes such as 512, 1024, 2048, 4096, and "
-               "press Find.";
+               "Press Tune to measure everyday calls, which takes a minute.";
     } catch (const std::exception& error) {
-        return "There is no policy, so the command only counts a program's products. " +
-               sentence(error.what());
+        return "There is no policy, so the command only times a program's calls. " + sentence(error.what());
     }
 }
 

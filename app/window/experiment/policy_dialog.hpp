@@ -1,29 +1,33 @@
 #pragma once
 
 #include "app/services/exec/policy.hpp"
-#include "app/window/models/measurement.hpp"
+#include "app/window/models/tuner.hpp"
 
 #include <QDialog>
 
 class QLabel;
+class QProgressBar;
 class QPushButton;
 
 namespace splitpoint::views {
 
 class TableView;
 
-/// Shows which of a program's products `splitpoint-cli exec` would take, exports that as a policy, and gives
-/// the command to type.
+/// Shows which of a program's calls `splitpoint-cli exec` would take, tunes for more, exports that as a
+/// policy, and gives the command to type. Closing it stops the tuning.
 class PolicyDialog : public QDialog {
 public:
     /// `hardware` is that of the workplace's machine, and absent until it has been detected.
     PolicyDialog(models::Workplace workplace, const std::optional<Hardware>& hardware, QWidget* parent);
 
     void export_to(const QString& path);
+    /// For while the window measures something else.
+    void forbid_tuning();
 
 private:
     /// Null unless a stored run has measured emulation.
     QWidget* emulation_choice();
+    void start_or_stop_tuning();
     void show_policy();
     /// Returns what the policy does, or why there is none.
     QString derive();
@@ -39,8 +43,11 @@ private:
     TableView* rules_;
     QLabel* command_;
     QLabel* outcome_;
+    QProgressBar* progress_;
+    QPushButton* tune_ = nullptr;
     QPushButton* export_ = nullptr;
     QPushButton* copy_ = nullptr;
+    models::Tuner tuner_;
 };
 
 } // namespace splitpoint::views

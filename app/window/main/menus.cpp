@@ -63,8 +63,13 @@ void MainWindow::make_file_menu() {
     multiply_action_ = file_menu_->addAction("&Multiply files…", this, [this] {
         views::MultiplyDialog(workplace_, hardware_.value_or(Hardware()), this).exec();
     });
-    file_menu_->addAction("Use in your &programs…", this,
-                          [this] { views::PolicyDialog(workplace_, hardware_, this).exec(); });
+    file_menu_->addAction("Use in your &programs…", this, [this] {
+        views::PolicyDialog dialog(workplace_, hardware_, this);
+        if (is_measuring()) {
+            dialog.forbid_tuning();
+        }
+        dialog.exec();
+    });
     database_action_ = file_menu_->addAction("Open &database…", this, &MainWindow::ask_for_database);
     file_menu_->addSeparator();
     file_menu_->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);

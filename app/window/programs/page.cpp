@@ -35,11 +35,13 @@ Page::Page() : steps_(new Steps), exports_(new QMenu("&Export the profile", this
         view().show_tab(ending.status == 0 ? ProfileView::Tab::routines : ProfileView::Tab::output);
         attempt([&] { keep_profile(summary, ending); });
     });
-    connect(&tuning_, &models::Background::ended, this, [this](const QString& error) {
+    connect(&tuning_, &models::Tuner::progressed, steps_, &Steps::set_activity);
+    connect(&tuning_, &models::Tuner::ended, this, [this](const QString& outcome, bool is_trouble) {
         begin_activity({});
-        if (!error.isEmpty()) {
-            emit troubled("Tuning failed. " + views::sentence(error));
-        }
+        findings_.tuning = is_trouble ? "" : outcome.toStdString();
+        findings_.outlook.reset();
+        view().set_findings(findings_);
+        emit troubled(is_trouble ? outcome : QString());
         predict();
     });
     connect(&predicting_, &models::Background::ended, this, [this](const QString& error) {
@@ -168,32 +170,37 @@ void Page::predict() {
     });
 }
 
-Steps::Offer Page::tuning_offer(const Profile& profile) const {
-    if (const auto reason = exec::why_not_tunable(profile)) {
+Steps::Offer Page::tuning_offer() const {
+    if (const auto reason = run_.profile ? exec::why_not_tunable(*run_.profile) : std::nullopt) {
         return {false, "There is nothing to tune: " + QString::fromStdString(*reason) + "."};
     }
-    if (steps_->devices().empty() && hardware_ && std::ranges::none_of(hardware_->devices, is_gpu)) {
-        return {false,
-                "There is no GPU to measure. The Cards tab predicts each card. To tune on a machine that "
-                "has one, export the profile and import it there."};
+    if (hardware_ && !exec::tuning_accelerator(*hardware_, steps_->devices())) {
+        return {false, run_.profile
+                           ? "There is no GPU to measure, but the Cards tab predicts each card. To tune on "
+                             "a machine that has one, export the profile and import it there."
+                           : "There is no GPU to measure."};
     }
-    return {true, "Times the CPU against the device at the few sizes that carry the program's time."};
+    return {true, run_.profile
+                      ? "Times the CPU against the device at the few sizes that carry the program's time."
+                      : "Without a profile, it times everyday calls, and makes a policy for any program."};
 }
 
 void Page::offer_steps() {
     std::array<Steps::Offer, 3> offers{{{true, "Runs it once, and times its calls. That needs no GPU."},
-                                        {false, "Profile a program first."},
-                                        {false, {}}}};
+                                        tuning_offer(),
+                                        {false, "Profile a program first."}}};
     Step next = Step::profile;
     if (run_.profile) {
         const exec::ProgramForecast here =
             findings_.outlook ? findings_.outlook->here : exec::ProgramForecast();
         const bool gains = here.account && here.account->setup_s > 0;
-        offers[1] = tuning_offer(*run_.profile);
         offers[2] = {
             true,
             gains ? "Runs the same command with its large calls on the device, and shows before and after."
                   : "Runs the same command. So far, no call is expected to leave the CPU."};
+        if (gains && findings_.after) {
+            offers[2].text += " File > Use in your programs has the command for a terminal.";
+        }
         next = here.wants_tuning && offers[1].possible ? Step::tune : gains ? Step::rerun : Step::profile;
     }
     if (const QString obstacle = obstacle_.isEmpty() && !hardware_ ? "Looking for devices…" : obstacle_;

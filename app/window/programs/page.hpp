@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/models/measurement.hpp"
+#include "app/window/models/tuner.hpp"
 #include "app/window/programs/profile_view.hpp"
 #include "app/window/programs/steps.hpp"
 
@@ -55,7 +56,7 @@ private:
     void refresh();
     void predict();
     void offer_steps();
-    [[nodiscard]] Steps::Offer tuning_offer(const Profile& profile) const;
+    [[nodiscard]] Steps::Offer tuning_offer() const;
 
     models::Workplace workplace_;
     db::Store* store_ = nullptr;
@@ -69,7 +70,7 @@ private:
     ProfileView* view_ = nullptr;
     QMenu* exports_;
     Runner* runner_;
-    models::Background tuning_; ///< Last, so that their threads have ended before the other members go.
+    models::Tuner tuning_; ///< Last, so that their threads have ended before the other members go.
     models::Background predicting_;
 };
 

@@ -97,34 +97,9 @@ void Page::keep_profile(const exec::Summary& summary, const exec::Ending& ending
 }
 
 void Page::start_tuning() {
-    const double limit_s = steps_->tuning_s();
-    const std::vector<Plan> plans = exec::tuning_plans(
-        run_, exec::tuning_devices(hardware_.value_or(Hardware()), steps_->devices()), limit_s);
-    tuning_.start([this, plans, limit_s, workplace = workplace_](std::stop_token token) {
-        const auto show = [this](const std::string& activity, std::optional<double> fraction) {
-            tuning_.post(
-                [=, this] { steps_->set_activity("Tuning: " + QString::fromStdString(activity), fraction); });
-        };
-        double runs_done = -1;
-        SessionOptions options{.stop = std::move(token), .worker = workplace.worker};
-        options.on_started = [&](const Run& /*run*/) { ++runs_done; };
-        options.on_waiting = [&](const std::string& news) { show(news, std::nullopt); };
-        options.on_event = [&](const Event& update) {
-            if (const auto* progress = std::get_if<event::Progress>(&update)) {
-                show(progress->activity,
-                     (runs_done + progress->fraction) / static_cast<double>(plans.size()));
-            }
-        };
-        db::Store store(workplace.database);
-        tuning_.post([this, tuning = exec::tune(store, plans, limit_s, options)] {
-            const QString text = QString::fromStdString(exec::tuning_text(tuning));
-            if (tuning.ran_out_of_time || !tuning.trouble.empty()) {
-                emit troubled(text);
-            } else {
-                emit noted(text);
-            }
-        });
-    });
+    tuning_.start({workplace_.database, workplace_.worker},
+                  {hardware_.value_or(Hardware()), steps_->devices(),
+                   run_.profile ? std::optional(run_) : std::nullopt, steps_->tuning_s()});
     findings_.after.reset();
     begin_activity("Tuning");
 }

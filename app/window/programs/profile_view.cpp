@@ -177,6 +177,7 @@ void ProfileView::show_answer(const Profile& profile) {
         put_sentences(*prediction_, {outlook.here.sentence, chosen == &outlook.here ? "" : chosen->sentence});
         notes.push_back(outlook.ceiling);
         std::ranges::copy(chosen->assumptions, std::back_inserter(notes));
+        notes.push_back(findings_.after ? "" : findings_.tuning);
     } else {
         put_sentences(*prediction_, {"Predicting…"});
     }
@@ -192,6 +193,9 @@ void ProfileView::present() {
             *prediction_,
             {"Type its command on the left and press Profile. Splitpoint runs it once, times its calls of "
              "BLAS and LAPACK, and predicts its time on this machine and with each card of the catalogue."});
+        put_sentences(*outcome_,
+                      {findings_.tuning,
+                       findings_.tuning.empty() ? "" : "File > Use in your programs shows the policy."});
         put_sentences(*notes_, {"That needs no GPU and no change to the program. It works with NumPy, SciPy, "
                                 "scikit-learn, Julia, R and Octave, and with C, C++ and Fortran programs."});
         chart_->set_chart({.empty = "A profile's chart appears here."});

@@ -25,6 +25,7 @@ struct Findings {
     std::optional<Profile> profile;
     std::optional<exec::ProgramOutlook> outlook;
     std::optional<exec::Summary> after; ///< Of running it under exec.
+    std::string tuning;                 ///< What the last tuning measured.
 };
 
 /// The right of the page: the answer, the chart, the tables and what the program printed.

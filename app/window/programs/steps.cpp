@@ -53,6 +53,7 @@ Steps::Steps()
     auto* column = new QVBoxLayout(form_);
     column->setContentsMargins(12, 8, 8, 8);
     QFormLayout* form = add_section(*column, "1. Profile a program");
+    form->setRowWrapPolicy(QFormLayout::WrapAllRows); // Commands and folders are long.
     form->addRow("Command", command_);
     form->addRow("Folder", views::with_browse_button(folder_, [this] {
                      return QFileDialog::getExistingDirectory(this, "Run the program in", folder());

@@ -79,6 +79,9 @@ void post_policy(const Policy& policy, offload::Orders& orders) {
     }
     for (const Rule& rule : policy.rules) {
         const Shape product = offload::Likeness{rule.basis, rule.size}.product();
+        // Calls that waste work give the CPU no piece, and so gain only the accelerators' part.
+        const auto cpu = std::ranges::find(policy.devices, cpu_id) - policy.devices.begin();
+        const double alone = cpu < std::ssize(rule.shares) ? 1 - rule.shares[cpu] : 1;
         offload::BoardRule& posted = orders.rules.at(orders.rule_count++);
         posted = {.precision = rule.precision,
                   .offloads = policy.offloads(rule),
@@ -88,7 +91,7 @@ void post_policy(const Policy& policy, offload::Orders& orders) {
                   .accuracy = rule.accuracy,
                   .run = rule.run.value_or(0),
                   .basis = rule.basis,
-                  .most_waste = std::max(rule.gain.value_or(HUGE_VAL) / least_gain, 1.0)};
+                  .most_waste = rule.gain ? std::max(alone * *rule.gain / least_gain, 1.0) : HUGE_VAL};
         std::ranges::copy(rule.shares, posted.shares.begin());
         orders.least_flops = std::min(orders.least_flops, posted.offloads ? posted.flops : HUGE_VAL);
     }

@@ -3,6 +3,7 @@
 #include "engine/core/protocol/routines.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace splitpoint::profiles {
@@ -15,6 +16,11 @@ void add_stayed(RoutineTotal& total, const CallGroup& calls, const std::string& 
     }
     same->count += calls.count;
     same->seconds += calls.seconds;
+}
+
+bool names_taken(const std::string& name) {
+    const offload::Routine* routine = offload::find_routine(name);
+    return routine != nullptr && routine->is_taken();
 }
 
 } // namespace
@@ -41,6 +47,7 @@ std::vector<RoutineTotal> routine_totals(const Account& account) {
     std::vector<RoutineTotal> totals;
     for (auto& [name, total] : by_name) {
         if (total.count > 0) {
+            total.offloaded_inside = total.offloaded < total.count ? total.offloaded_inside : 0;
             std::ranges::stable_sort(total.stayed, std::greater{}, &Stayed::seconds);
             totals.push_back(std::move(total));
         }
@@ -67,14 +74,27 @@ double outside_seconds(const Account& account) {
 }
 
 bool is_taken(const CallGroup& calls) {
+    return names_taken(calls.name);
+}
+
+bool is_inside_taken(const CallGroup& calls) {
+    return names_taken(calls.within);
+}
+
+std::optional<offload::Likeness> likeness_of(const CallGroup& calls) {
     const offload::Routine* routine = offload::find_routine(calls.name);
-    return routine != nullptr && routine->is_taken();
+    if (routine == nullptr || !routine->is_taken() || calls.flops == 0) {
+        return std::nullopt;
+    }
+    const offload::Likeness like = offload::likeness_of(routine->operation, calls.shape, calls.vectors);
+    return gemm_flops(like.product()) > 0 && std::isfinite(like.times) && like.times > 0 ? std::optional(like)
+                                                                                         : std::nullopt;
 }
 
 double taken_seconds(const Profile& profile) {
     double seconds = 0;
     for (const CallGroup& calls : profile.calls) {
-        seconds += is_taken(calls) ? calls.seconds : 0;
+        seconds += is_taken(calls) && !is_inside_taken(calls) ? calls.seconds : 0;
     }
     return std::min(seconds * wall_factor(profile), profile.busy_s);
 }

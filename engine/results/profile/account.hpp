@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/core/protocol/operation.hpp"
 #include "engine/core/types/profile.hpp"
+
+#include <optional>
 
 /// What a program's profile says, as figures, sentences and tables.
 namespace splitpoint::profiles {
@@ -49,7 +52,13 @@ double outside_seconds(const Account& account);
 /// Whether `exec` can offload such calls, given a rule for them.
 bool is_taken(const CallGroup& calls);
 
-/// The wall time in such calls, those inside LAPACK included.
+/// Whether `exec` can offload the LAPACK routine that made these calls, and so them with it.
+bool is_inside_taken(const CallGroup& calls);
+
+/// What each call is most like. Nothing unless it is taken, and has a shape with something to compute.
+std::optional<offload::Likeness> likeness_of(const CallGroup& calls);
+
+/// The wall time in calls that are taken, those inside other LAPACK routines included.
 double taken_seconds(const Profile& profile);
 
 } // namespace splitpoint::profiles

@@ -124,8 +124,10 @@ tables::Table shapes_table(const Account& account, std::size_t most_rows) {
                                      : account.reasons[index].empty()
                                          ? "through Splitpoint"
                                          : "on the CPU: " + account.reasons[index];
+        // Calls inside another may have run on all of the library's threads at once.
+        const std::string share = calls.within.empty() ? share_of_wall(profile, factor * calls.seconds) : "";
         table.add({calls.name, shape_text(calls), std::to_string(calls.count),
-                   format_seconds(factor * calls.seconds), share_of_wall(profile, factor * calls.seconds),
+                   format_seconds(factor * calls.seconds), share,
                    format_seconds(calls.seconds / static_cast<double>(calls.count)), calls.within, handling});
     }
     if (shown < profile.calls.size()) {

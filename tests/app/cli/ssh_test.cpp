@@ -61,7 +61,7 @@ private slots:
         const Terminal terminal;
         const QString there = " --devices cpu,opencl:0" + via();
         EXPECT_EXIT(1, early, terminal.type("policy" + there));
-        QVERIFY2(early.err.contains("4096 --devices cpu,opencl:0 --via 'ssh "), qPrintable(early.err));
+        QVERIFY2(early.err.contains("tune --devices cpu,opencl:0 --via 'ssh "), qPrintable(early.err));
         EXPECT_EXIT(0, run, terminal.type("run --sizes 64 --steps 1 --samples 3 --memory pageable" + there));
         EXPECT_EXIT(0, policy, terminal.type("policy --json" + there));
         QCOMPARE(policy.json()["rules"][0]["size"].toString(), "64");

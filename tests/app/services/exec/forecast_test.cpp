@@ -1,17 +1,17 @@
 #include "app/services/exec/calibration_watch.hpp"
 #include "app/services/exec/forecast_words.hpp"
-#include "app/services/exec/tuning.hpp"
 #include "db/store.hpp"
-#include "engine/core/protocol/routines.hpp"
 #include "engine/results/profile/words.hpp"
 #include "engine/results/whatif/catalogue.hpp"
+#include "tests/app/services/exec/made_programs.hpp"
 #include "tests/engine/results/whatif/made_machine.hpp"
-#include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 
 #include <QTemporaryDir>
 
 using namespace splitpoint;
+using testing::calls_of;
+using testing::profiled;
 
 class ForecastTest : public QObject {
     Q_OBJECT
@@ -19,18 +19,6 @@ class ForecastTest : public QObject {
     static constexpr Shape large{4096, 4096, 4096};
     QTemporaryDir folder_;
     const Hardware hardware_ = testing::made_machine().hardware.value_or(Hardware());
-
-    static CallGroup calls_of(const std::string& name, Shape shape, std::int64_t count, double seconds,
-                              const std::string& within = {}) {
-        const Precision precision = offload::routine_types.at(offload::type_letters.find(name.front()));
-        return {name, precision, shape, false, within, count, seconds, gemm_flops(shape) + 1};
-    }
-
-    static Run profiled(std::vector<CallGroup> calls, double wall_s) {
-        Profile profile{.wall_s = wall_s, .calls = std::move(calls)};
-        profile.busy_s = std::min(profiles::call_seconds(profile), wall_s);
-        return {.profile = profile};
-    }
 
     /// With a card that does the large product in `card_s`, which is too fast for the CPU to join it.
     db::Store store_with_card(bool measured = true) {
@@ -60,13 +48,13 @@ class ForecastTest : public QObject {
 private slots:
     void only_what_exec_takes_and_a_rule_covers_gains() {
         const Run run =
-            profiled({calls_of("dgemm", large, 100, 30), calls_of("dgesv", {4096, 16}, 5, 20),
+            profiled({calls_of("dgemm", large, 100, 30), calls_of("dgelsd", {4096, 4096, 16}, 5, 20),
                       calls_of("zgemm", large, 5, 6), calls_of("dgemm", {512, 512, 512}, 100, 0.1)},
                      60);
         const exec::ProgramForecast here = exec::outlook_of(store_with_card(), run, hardware_, {}, {}).here;
-        QCOMPARE(reasons_of(here),
-                 QStringList({"", "exec does not take this routine", "no size has been measured in c128",
-                              "smaller or thinner than any measured size"}));
+        QCOMPARE(reasons_of(here), QStringList({"", "exec does not take this routine",
+                                                "nothing like it has been measured in c128",
+                                                "smaller or thinner than any measured size"}));
         QVERIFY2(std::abs(wall_of(here) - (30 + 100 * (card_s + 2e-4) + exec::usual_setup_s)) < 0.02,
                  here.sentence.c_str());
         QVERIFY(here.wants_tuning);
@@ -83,17 +71,96 @@ private slots:
             QCOMPARE(wall_of(here), 30);
             QCOMPARE(here.wants_tuning, side == 16000);
         }
+        const Run smaller = profiled({calls_of("dgemm", {500, 500, 500}, 1000, 20)}, 30);
+        QVERIFY(!exec::outlook_of(store, smaller, hardware_, {}, {}).here.wants_tuning);
     }
 
     void a_product_inside_lapack_shortens_the_outer_call_once() {
         const Run run =
-            profiled({calls_of("dsyevd", {4096}, 1, 10), calls_of("dgemm", large, 10, 3, "dsyevd")}, 12);
+            profiled({calls_of("dgeev", {4096}, 1, 10), calls_of("dgeqrf", {4096, 4096}, 1, 3, "dgeev"),
+                      calls_of("dgemm", large, 10, 3, "dgeqrf")},
+                     12);
         const exec::ProgramOutlook outlook = exec::outlook_of(store_with_card(), run, hardware_, {}, {});
         QVERIFY(std::abs(wall_of(outlook.here) - (9 + 10 * card_s + exec::usual_setup_s)) < 0.01);
         QCOMPARE(QString::fromStdString(outlook.ceiling),
-                 "exec takes only gemm, which is 25% of the program's time, so under exec no GPU could make "
-                 "it over "
-                 "1.33x faster.");
+                 "The routines that exec can take are 25% of the program's time, so no GPU could make it "
+                 "over 1.33x faster.");
+    }
+
+    void a_routine_that_is_offloaded_whole_saves_nothing_more_inside() {
+        db::Store store = store_with_card();
+        store.insert(testing::made_ends(hardware_, "eigh", {4096}, 4, 0.1));
+        const Run run =
+            profiled({calls_of("dsyevd", {4096}, 1, 10), calls_of("dgemm", large, 10, 3, "dsyevd")}, 12);
+        const exec::ProgramForecast here = exec::outlook_of(store, run, hardware_, {}, {}).here;
+        const double copies_s = 2 * 8 * 4096.0 * 4096 / 30e9;
+        QVERIFY2(std::abs(wall_of(here) - (2 + 0.1 + copies_s + exec::usual_setup_s)) < 1e-3,
+                 here.sentence.c_str());
+    }
+
+    void eigenvalues_on_a_fast_card_do_not_grow_with_the_arithmetic() {
+        Hardware hardware = hardware_;
+        hardware.devices[1].peak_gflops[Precision::f64] = 67'000;
+        db::Store store = store_with_card(false);
+        store.insert(testing::made_ends(hardware, "eigh", {2048}, 0.76, 0.032));
+        const Run run = profiled({calls_of("dsyevd", {4096}, 100, 400)}, 400);
+        const auto call_s = [&] {
+            return (wall_of(exec::outlook_of(store, run, hardware, {}, {}).here) - exec::usual_setup_s) / 100;
+        };
+        constexpr double copies_s = 0.009;
+        QVERIFY(std::abs(call_s() - 0.135 - copies_s) < 0.01); // An H100's times.
+        Run alone = testing::made_ends(hardware, "eigh", {4096}, 4, 0.2);
+        alone.points.erase(alone.points.begin());
+        store.insert(alone);
+        QVERIFY(std::abs(call_s() - 0.2 - copies_s) < 0.001);
+    }
+
+    void each_routine_goes_by_its_basis() {
+        db::Store store = store_with_card(false);
+        store.insert(testing::made_ends(hardware_, "trsm", {2048, 2048}, 0.2, 0.1));
+        store.insert(testing::made_ends(hardware_, "lu", {2048}, 0.2, 0.19));
+        const Run run = profiled({calls_of("dpotrs", {2048, 2048}, 10, 4), calls_of("dgetri", {2048}, 10, 3),
+                                  calls_of("dpotri", {2048}, 10, 2), calls_of("dgesv", {2048, 1}, 10, 2),
+                                  calls_of("dpotrf", {2048}, 10, 1), calls_of("dorgqr", {64, 64, 0}, 1, 1)},
+                                 20);
+        const exec::ProgramForecast here = exec::outlook_of(store, run, hardware_, {}, {}).here;
+        QCOMPARE(reasons_of(here).first(5),
+                 QStringList({"", "", "the gain is too small for the engine's extra work in this routine",
+                              "offloading gained too little at such a size",
+                              "nothing like it has been measured in f64"}));
+        const double trsm_s = 0.1 + 2 * 8 * 2048.0 * 2048 / 30e9;
+        QVERIFY(std::abs(wall_of(here) - (13 + 20 * (2 * trsm_s + 2e-4) + exec::usual_setup_s)) < 1e-3);
+    }
+
+    void a_data_sheet_gives_only_a_best_case_for_singular_values() {
+        const Run run = profiled({calls_of("dgesdd", {8000, 3000}, 10, 80)}, 81);
+        const exec::ProgramForecast card =
+            exec::outlook_of(store_with_card(false), run, hardware_, {}, {*whatif::catalogue_card("V100")})
+                .cards.at(0);
+        QVERIFY2(card.sentence.find("at best") != std::string::npos, card.sentence.c_str());
+        const Interval range = card.range_s.value_or(Interval());
+        QVERIFY(range.low == wall_of(card) && range.high > 2 * range.low && range.high < 81);
+    }
+
+    void a_card_without_the_precision_is_not_predicted_and_comes_last() {
+        whatif::Card bare = *whatif::catalogue_card("V100");
+        bare.peak_gflops.erase(Precision::f64);
+        const Run brief = profiled({calls_of("dgemm", large, 1, 0.3)}, 1);
+        const auto cards = exec::outlook_of(store_with_card(false), brief, hardware_, {},
+                                            {bare, *whatif::catalogue_card("V100")})
+                               .cards;
+        QVERIFY(cards.at(0).account && !cards.at(1).account);
+        QVERIFY(cards.at(1).sentence.ends_with("has no f64 peak."));
+    }
+
+    void what_a_device_lacks_is_not_asked_to_be_tuned() {
+        Hardware hardware = hardware_;
+        hardware.devices[1].id = "opencl:0";
+        const Run run = profiled({calls_of("dsyevd", {4096}, 1, 10)}, 12);
+        const exec::ProgramForecast here =
+            exec::outlook_of(store_with_card(false), run, hardware, {"cpu", "opencl:0"}, {}).here;
+        QVERIFY(!here.wants_tuning);
+        QCOMPARE(reasons_of(here), QStringList("opencl:0 has no eigh"));
     }
 
     void calls_that_overlapped_save_only_their_wall_time() {
@@ -122,35 +189,6 @@ private slots:
         const exec::ProgramForecast bare = exec::outlook_of(store, run, {}, {}, {}).here;
         QVERIFY(!bare.account && !bare.wants_tuning &&
                 bare.sentence.find("no usable GPU") != std::string::npos);
-    }
-
-    void tuning_takes_the_few_shapes_that_carry_the_time() {
-        const Run run = profiled(
-            {calls_of("dgesv", {9000, 1}, 1, 900), calls_of("zgemm", {1024, 1000, 500}, 600, 6),
-             calls_of("dgemm", {2000, 2000, 2000}, 100, 4), calls_of("zgemm", {1000, 1024, 512}, 300, 3),
-             calls_of("dgemm", {700, 700, 700}, 10, 0.1), calls_of("sgemm", {4, 4, 4}, 90'000'000, 9)},
-            1000);
-        const std::vector<Plan> plans = exec::tuning_plans(run, {"cpu", "cuda:0"}, 60);
-        QCOMPARE(plans.size(), 2U);
-        QVERIFY(plans[0].precision == Precision::c128 &&
-                plans[0].sizes == std::vector<Shape>({{1000, 1000, 500}}));
-        QVERIFY(plans[1].precision == Precision::f64 &&
-                plans[1].sizes == std::vector<Shape>({{2000, 2000, 2000}}));
-        QVERIFY(plans[0].goal == Goal::find && plans[0].memory == MemoryMode::pageable);
-    }
-
-    void a_shape_that_would_take_too_long_is_scaled_down() {
-        const Run run = profiled({calls_of("dgemm", {16000, 16000, 8000}, 1, 24)}, 30);
-        QVERIFY(exec::tuning_plans(run, {}, 60).at(0).sizes == std::vector<Shape>({{8000, 8000, 4000}}));
-    }
-
-    void tuning_needs_the_cpu_and_one_accelerator() {
-        Hardware hardware = hardware_;
-        hardware.default_devices = {"cpu", "cuda:0"};
-        QCOMPARE(exec::tuning_devices(hardware, {}), hardware.default_devices);
-        VERIFY_REFUSED(exec::tuning_devices(hardware, {"cuda:0"}), "such as cpu,cuda:0");
-        hardware.devices.back().shares_cpu_cores = true;
-        VERIFY_REFUSED(exec::tuning_devices(hardware, {}), "no usable GPU");
     }
 
     void a_long_calibration_is_announced_once() {

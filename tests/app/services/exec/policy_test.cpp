@@ -2,7 +2,9 @@
 #include "app/services/exec/shared_board.hpp"
 #include "app/services/exec/summary.hpp"
 #include "db/store.hpp"
+#include "engine/core/plan/workloads/dense.hpp"
 #include "engine/core/protocol/routines.hpp"
+#include "tests/app/services/exec/made_programs.hpp"
 #include "tests/engine/results/analysis/made_emulation.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
@@ -56,6 +58,66 @@ private slots:
         QCOMPARE(divisions(store),
                  "128 the program's BLAS; 512 the program's BLAS; 1024 cpu 50%, cuda:0 50%; "
                  "2048 cuda:0; 4096 cuda:0");
+    }
+
+    void each_workload_gives_the_rules_of_its_basis() {
+        db::Store store = fresh_store();
+        const auto add = [&](const char* workload, Shape size, double accelerator_s,
+                             decltype(Plan::options) options = {}) {
+            Run run = made_ends(some_hardware(), workload, size, 1, accelerator_s);
+            run.plan.options = std::move(options);
+            store.insert(run);
+        };
+        add("eigh", {512}, 0.1);
+        add("eigh", {512}, 2, {kinds::values_only.is(true)});
+        add("trsm", {100, 900}, 0.1, {kinds::on_right.is(true)});
+        add("lu", {700}, 2);
+        add("solve", {700}, 0.1);
+        add("solve", {700}, 0.1, {kinds::positive_definite.is(true)});
+        add("solve", {700}, 0.1, {kinds::rhs.is(5000)});
+        add("qr", {100, 900}, 0.1);
+        add("syrk", {20'000, 100}, 0.85); // Copying its result takes the gain away.
+        QStringList rules;
+        for (const tables::Row& row : exec::rules_table(exec::derive_policy(store, some_hardware())).rows) {
+            rules << text_of(row.cells[0].text + " " + row.cells[2].text + " " + row.cells[3].text);
+        }
+        QCOMPARE(rules,
+                 QStringList({"syrk 20000x100 the program's BLAS", "trsm 900x100 cuda:0",
+                              "trsm 700x5000 cuda:0", "lu 700 the program's LAPACK", "cholesky 700 cuda:0",
+                              "eigh 512 cuda:0", "eigh without vectors 512 the program's LAPACK"}));
+    }
+
+    void a_factorization_is_never_split_and_has_to_beat_lapack() {
+        db::Store store = fresh_store();
+        for (const auto& [order, lapack_s] : {std::pair{1024, 0.5}, {2048, 2.0}}) {
+            Run run = made_ends(some_hardware(), "lu", {order}, 3, 1);
+            add_point(run, {.shape = {order}, .shares = {0.5, 0.5}}, samples_around(0.1));
+            add_point(run, {{order}, Strategy::lapack, {1, 0}}, samples_around(lapack_s));
+            store.insert(run);
+        }
+        QCOMPARE(divisions(store), "1024 the program's LAPACK; 2048 cuda:0");
+    }
+
+    void other_rules_follow_the_devices_of_the_products() {
+        db::Store store = fresh_store();
+        Run products = measured(4096, {1.0, 0.6, 0.01});
+        products.plan.devices = {"cuda:0", "cpu"};
+        store.insert(products);
+        store.insert(made_ends(some_hardware(), "lu", {2048}, 1, 0.5));
+        QCOMPARE(divisions(store), "4096 the program's BLAS; 2048 cuda:0");
+    }
+
+    void a_routine_that_wastes_work_needs_a_larger_gain_of_the_accelerator_alone() {
+        using offload::Operation;
+        const auto takes = [](Shares shares, std::optional<double> gain, Operation operation) {
+            const auto orders = std::make_unique<offload::Orders>();
+            const exec::Rule rule{.size = cube_of(512), .shares = std::move(shares), .gain = gain};
+            exec::post_policy({.devices = {"cpu", "cuda:0"}, .rules = {rule}}, *orders);
+            return orders->rule_for(Precision::f64, likeness_of(operation, cube_of(512))) != nullptr;
+        };
+        QVERIFY(takes({0, 1}, 2.3, Operation::trmm) && takes({0, 1}, {}, Operation::trmm));
+        QVERIFY(!takes({0, 1}, 2.1, Operation::trmm) && takes({0, 1}, 2.1, Operation::symm));
+        QVERIFY(!takes({0.6, 0.4}, 1.6, Operation::symm) && takes({0.6, 0.4}, 1.6, Operation::gemm));
     }
 
     void only_a_policy_that_is_asked_to_emulates() {
@@ -295,6 +357,16 @@ private slots:
         VERIFY_REFUSED(with_rule(R"({"precision": "f64", "size": 9, "shares": [0.5, 0.6]})"), "add up");
         VERIFY_REFUSED(with_rule(R"({"precision": "f64", "size": 9, "shares": [0, 0, 1]})"), "3 devices");
         VERIFY_REFUSED(with_rule("7"), "is missing");
+        VERIFY_REFUSED(with_rule(R"({"workload": "lu", "precision": "f64", "size": 9, "shares": 1})"),
+                       "other_rules");
+        const auto with_other = [&](const std::string& members) {
+            return with_rule(R"(], "other_rules": [{"precision": "f64", "shares": 1, )" + members + "}");
+        };
+        QCOMPARE(with_other(R"("workload": "LU", "size": 9)").rules.at(0).size, Shape{9});
+        VERIFY_REFUSED(with_other(R"("workload": "gemv", "size": 9)"), "other rule 1: the workload");
+        VERIFY_REFUSED(with_other(R"("workload": "lu", "size": "9x8")"), "not a size of lu");
+        VERIFY_REFUSED(with_other(R"("workload": "lu", "size": 9, "values_only": true)"), "eigh and svd");
+        VERIFY_REFUSED(with_other(R"("workload": "lu", "size": 9, "gain": 0)"), "above 0");
         VERIFY_REFUSED(exec::parse_policy(R"({"sizes": [1024]})"), "no policy");
         VERIFY_REFUSED(exec::parse_policy(R"({"format": "splitpoint-policy", "format_version": 2})"),
                        "version");

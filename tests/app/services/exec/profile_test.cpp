@@ -41,11 +41,15 @@ private slots:
         QVERIFY(seconds_in(reply) >= 0.03 && seconds_in(reply) <= reply.json()["wall_s"].toDouble());
         QStringList inner;
         for (const auto& each : reply.json()["profile"]["calls"].toArray()) {
-            if (const QJsonObject calls = each.toObject(); calls["within"] == "dgesv") {
-                inner << QString("%1 %2").arg(calls["name"].toString()).arg(calls["count"].toInt());
+            if (const QJsonObject calls = each.toObject(); !calls["within"].toString().isEmpty()) {
+                inner << QString("%1 %2 in %3")
+                             .arg(calls["name"].toString())
+                             .arg(calls["count"].toInt())
+                             .arg(calls["within"].toString());
             }
         }
-        QCOMPARE(inner, QStringList{"dgemm 4"});
+        inner.sort();
+        QCOMPARE(inner, QStringList({"dgemm 4 in dgetrf", "dgetrf 4 in dgesv"}));
     }
 
     void the_programs_own_threads_all_count_and_their_overlap_does_not() {
@@ -122,8 +126,8 @@ private slots:
         EXPECT_EXIT(2, knob, terminal.type("whatif 1 --sizes 64"));
         EXPECT_EXIT(0, again, terminal.type("exec --json --against 1" + mock("nested")));
         QCOMPARE(again.json()["before"]["routines"][0]["count"].toInt(), 3);
-        for (const char* text : {"dgesv: 1 call, none through Splitpoint", "exec does not take this routine",
-                                 "no policy offloads anything", "No call went through Splitpoint"}) {
+        for (const char* text : {"dgesv: 1 call, none through Splitpoint", "no policy offloads anything",
+                                 "No call went through Splitpoint"}) {
             QVERIFY2(again.err.contains(text), qPrintable(again.err));
         }
     }
@@ -146,6 +150,23 @@ private slots:
         QVERIFY2(other.err.contains("holds no profile"), qPrintable(other.err));
         EXPECT_EXIT(0, idle, terminal.type("profile -- true"));
         QVERIFY(terminal.type("tune last").out.startsWith("There is nothing to tune"));
+    }
+
+    void tune_without_a_profile_says_what_it_left_out() {
+        const Terminal terminal;
+        const QJsonArray devices = terminal.type("devices --json").json()["devices"].toArray();
+        if (devices.size() < 2) {
+            QSKIP("there is no GPU, and PoCL is not installed");
+        }
+        const QString there = " --devices cpu," + devices[1]["id"].toString();
+        QVERIFY(terminal.type("policy" + there).err.contains("`splitpoint-cli tune" + there + "`"));
+        EXPECT_EXIT(0, run, terminal.type("run --sizes 64 --steps 1 --samples 3 --memory pageable" + there));
+        // Too brief for much, however fast the machine is.
+        EXPECT_EXIT(0, tuned, terminal.type("tune --json --time 1" + there));
+        QVERIFY(tuned.json()["id"].isNull() && tuned.json()["ran_out_of_time"].toBool());
+        QVERIFY(tuned.json()["unmeasured"].toArray().size() > 9);
+        QVERIFY(tuned.json()["sentence"].toString().endsWith("Tuning again goes on with those."));
+        QCOMPARE(tuned.json()["policy"]["rules"][0]["size"].toString(), "64");
     }
 
     void julia_is_seen_without_a_change_to_its_script() {

@@ -36,7 +36,7 @@ private slots:
 
     void the_command_follows_the_exported_policy() {
         views::PolicyDialog dialog(workplace_, some_hardware(), nullptr);
-        QCOMPARE(dialog.findChild<QTableView*>("rules")->model()->index(0, 2).data().toString(),
+        QCOMPARE(dialog.findChild<QTableView*>("rules")->model()->index(0, 3).data().toString(),
                  "cpu 50%, cuda:0 50%");
         QCOMPARE(copied(dialog), "exec --db '" + folder_.filePath("my runs.db") + "' -- python script.py");
         const QString file = folder_.filePath("a $policy.json");
@@ -53,7 +53,7 @@ private slots:
         add_method(run, 1024, Method::emulated, {9.0, 0.5});
         db::Store(workplace.database).insert(run);
         const views::PolicyDialog dialog(workplace, some_hardware(), nullptr);
-        const auto rule = [&] { return dialog.findChild<QTableView*>("rules")->model()->index(0, 2).data(); };
+        const auto rule = [&] { return dialog.findChild<QTableView*>("rules")->model()->index(0, 3).data(); };
         QCOMPARE(rule().toString(), "cuda:0");
         dialog.findChild<QComboBox*>("emulation")->setCurrentIndex(1);
         QCOMPARE(rule().toString(), "cuda:0, emulated at accuracy 1e-08");
@@ -86,10 +86,16 @@ private slots:
     void without_runs_it_says_what_to_measure() {
         Hardware other = some_hardware();
         other.devices[1].name = "T4";
-        const views::PolicyDialog dialog(workplace_, other, nullptr);
-        QVERIFY(dialog.findChild<QLabel*>("policy")->text().contains("press Find"));
+        other.default_devices = {"cpu", "cuda:0"};
+        const views::PolicyDialog dialog({workplace_.database, {"/bin/false"}}, other, nullptr);
+        QVERIFY(dialog.findChild<QLabel*>("policy")->text().contains("Press Tune"));
         QVERIFY(dialog.findChild<QLabel*>("policy")->text().contains("Run 1 is left out"));
         QVERIFY(!dialog.findChild<QPushButton*>("export")->isEnabled());
+        auto* tune = dialog.findChild<QPushButton*>("tune");
+        tune->click();
+        QCOMPARE(tune->text(), "S&top");
+        QTRY_COMPARE(tune->text(), "&Tune");
+        QVERIFY(dialog.findChild<QLabel*>("outcome")->text().startsWith("Tuning failed: the worker"));
     }
 };
 

@@ -39,7 +39,7 @@ private slots:
     void a_program_is_profiled_predicted_tuned_and_run_again() {
         Desk desk;
         open_page(desk);
-        QVERIFY(!desk.widget<QPushButton>("program-tune").isEnabled());
+        QVERIFY(!desk.widget<QPushButton>("program-rerun").isEnabled());
         desk.type("program-command",
                   "echo hello; '" + QCoreApplication::applicationDirPath() + "/test-exec-program' products");
         take_step(desk, "program-profile");
