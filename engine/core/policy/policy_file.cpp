@@ -21,7 +21,7 @@ namespace {
 
 constexpr const char* policy_format = "splitpoint-policy";
 constexpr int policy_format_version = 1;
-/// The release takes all of "rules" for gemm's, so those of other workloads are kept apart.
+/// The release takes all of "rules" for those of real gemm, so the others are kept apart.
 constexpr const char* other_rules = "other_rules";
 
 const Json& member_of(const Json& object, const char* key) {
@@ -50,10 +50,10 @@ Basis basis_from(const Json& json) {
         throw InputError(R"("values_only" must be true or false)");
     }
     const std::optional<Basis> basis = basis_named(workload, values_only.get<bool>());
-    if (!basis || basis == Basis::gemm) {
+    if (!basis) {
         throw InputError(values_only.get<bool>()
                              ? R"("values_only" is for eigh and svd)"
-                             : "the workload must be syrk, trsm, lu, cholesky, qr, eigh or svd");
+                             : "the workload must be gemm, syrk, trsm, lu, cholesky, qr, eigh or svd");
     }
     return *basis;
 }
@@ -74,7 +74,7 @@ Rule rule_from(const Json& json, Basis basis, const std::vector<std::string>& de
     if (std::ranges::count(policy_precisions, rule.precision) == 0) {
         throw InputError("the precision must be f64 or f32, or c128 or c64");
     }
-    if (basis == Basis::gemm && json.value("workload", Json("gemm")) != "gemm") {
+    if (basis == Basis::gemm && json.contains("workload") && basis_from(json) != Basis::gemm) {
         throw InputError(fmt::format("a workload other than gemm belongs in \"{}\"", other_rules));
     }
     if (basis != Basis::gemm && json.contains("method")) {
@@ -123,9 +123,13 @@ void add_rules(Policy& policy, const Json& json, const char* key) {
     }
 }
 
+bool is_real_gemm(const Rule& rule) {
+    return rule.basis == Basis::gemm && !is_complex(rule.precision);
+}
+
 Json rule_json(const Rule& rule) {
     Json json;
-    if (rule.basis != Basis::gemm) {
+    if (!is_real_gemm(rule)) {
         json["workload"] = workload_of(rule.basis);
     }
     if (is_values_only(rule.basis)) {
@@ -155,7 +159,7 @@ std::string policy_text(const Policy& policy) {
               {"devices", policy.devices},
               {"rules", Json::array()}};
     for (const Rule& rule : policy.rules) {
-        json[rule.basis == Basis::gemm ? "rules" : other_rules].push_back(rule_json(rule));
+        json[is_real_gemm(rule) ? "rules" : other_rules].push_back(rule_json(rule));
     }
     if (policy.hardware) {
         json["hardware"] = json_of(*policy.hardware);

@@ -331,6 +331,8 @@ private slots:
     void a_forced_policy_covers_every_call() {
         const exec::Policy policy = exec::forced_policy({"cpu", "cuda:0"}, {1});
         QVERIFY(exec::parse_policy(exec::policy_text(policy)) == policy);
+        // The first release reads "rules", and knows only real products.
+        QCOMPARE(text_of(exec::policy_text(policy)).section("other_rules", 0, 0).count("precision"), 2);
         const auto orders = std::make_unique<offload::Orders>();
         exec::post_policy(policy, *orders);
         for (const offload::Routine& routine : offload::routines) {
