@@ -2,7 +2,6 @@
 
 #include "app/services/exec/ends.hpp"
 #include "app/services/session/remainder.hpp"
-#include "engine/core/plan/workloads/kind.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -43,43 +42,6 @@ double water_level(std::vector<double> demands, double fund) {
         --left;
     }
     return HUGE_VAL;
-}
-
-Plan plan_for(const Subject& subject, Probe probe, double longest_call_s) {
-    Plan plan = plan_of(subject.basis, subject.precision);
-    if (probe == Probe::search) {
-        plan.goal = Goal::find;
-        plan.budget_s = 0.5;
-        return plan;
-    }
-    const WorkloadKind& kind = kind_of(plan);
-    plan.samples = longest_call_s > longest_resampled_s ? 1 : 0;
-    plan.budget_s = 0.1;
-    if (subject.basis != Basis::gemm && !kind.methods.empty()) {
-        plan.methods = {kind.methods.front().id};
-    }
-    return plan;
-}
-
-/// The CPU's end is one call of the library, as a program makes it, where our own schedule is not just that.
-void choose_points(Plan& plan, Probe probe) {
-    if (probe == Probe::search) {
-        return;
-    }
-    const double accelerator = is_cpu(plan.devices.front()) ? 1 : 0;
-    plan.shares = {{accelerator}};
-    if (probe == Probe::alone) {
-        return;
-    }
-    const WorkloadKind& kind = kind_of(plan);
-    const auto library = std::ranges::find_if(kind.strategies, [](Strategy strategy) {
-        return strategy == Strategy::lapack || strategy == Strategy::openblas;
-    });
-    if (library == kind.strategies.end() || kind.indivisible) {
-        plan.shares.push_back({1 - accelerator});
-    } else {
-        plan.strategies.push_back(*library);
-    }
 }
 
 } // namespace
@@ -225,10 +187,8 @@ std::optional<Agenda::Step> Agenda::step_for(const Errand& errand, double left_s
     }
     // A run that is cut short keeps its smaller sizes.
     std::ranges::stable_sort(sizes, {}, [&](const Shape& size) { return work_at(subject.basis, size); });
-    Step step{plan_for(subject, probe_of(errand), longest_call_s), subject};
+    Step step{tuning_plan(subject, probe_of(errand), devices_, longest_call_s), subject};
     step.plan.sizes = sizes;
-    step.plan.devices = devices_;
-    choose_points(step.plan, probe_of(errand));
     const auto peers = static_cast<double>(std::ranges::count(waiting_, errand.turn, &Errand::turn));
     const bool may_try_again = errand.turn == Turn::essential && !compiles_ && 3 * expected_s < left_s;
     step.patience_s = std::min((compiles_ ? 4 : 2) * std::max(expected_s, left_s / peers),

@@ -1,20 +1,10 @@
 #pragma once
 
-#include "app/services/exec/policy.hpp"
+#include "app/services/exec/tuning_plan.hpp"
 
 #include <map>
 
 namespace splitpoint::exec {
-
-/// What a run of tuning times at each size.
-enum class Probe {
-    ends,   ///< The CPU alone and the accelerator alone.
-    search, ///< The best share of a product.
-    alone,  ///< Only the accelerator, for predictions.
-};
-
-/// Calls that take longer are sampled once, after the worker's two untimed executions.
-inline constexpr double longest_resampled_s = 0.25;
 
 /// How long a run of tuning takes. It starts from guesses, and learns from each run.
 class TuningCosts {
