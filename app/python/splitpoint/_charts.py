@@ -4,7 +4,7 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.figure import Figure
 
 from ._command import ask
@@ -16,7 +16,7 @@ class Chart(Figure):
 
     def png(self) -> bytes:
         picture = io.BytesIO()
-        self.savefig(picture, format="png")
+        self.savefig(picture, format="png", dpi="figure", facecolor="white")
         return picture.getvalue()
 
     @property
@@ -33,6 +33,7 @@ def chart(runs: Sequence[str], options: Mapping[str, Value]) -> Chart:
     # It is our own program's script, in which users' text is only in string literals.
     exec(ask(["chart", "--output=-"], runs, options).output, script)
     script["Figure"] = Chart
-    with matplotlib.rc_context(script["SETTINGS"]):
+    # Its colours are for white paper, whatever style the notebook has chosen.
+    with matplotlib.style.context(["default", script["SETTINGS"]]):
         figure: Chart = script["draw"]()
     return figure

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+_MOST_VERDICTS = 10
+
 
 def points_csv(runs: Sequence[str], db: str | None) -> bytes:
     return ask(["export", "--output=-"], runs, {"db": db}).output
@@ -85,10 +87,12 @@ class Result:
                 f'<img alt="The chart" width="{chart.screen_width}" src="data:image/png;base64,{picture}">'
             )
         except InputError as error:
-            drawn = f"<p>No chart: {html.escape(str(error))}</p>"
+            drawn = f"No chart: {html.escape(str(error))}"
         items = "".join(f"<li>{line}</li>" for line in rest)
         # The classes keep MathJax from reading dollar signs as formulas.
-        return f'<div class="tex2jax_ignore mathjax_ignore"><b>{heading}</b><ul>{items}</ul>{drawn}</div>'
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><b>{heading}</b><p>{drawn}</p><ul>{items}</ul></div>'
+        )
 
 
 class Run(Result):
@@ -115,10 +119,13 @@ class Run(Result):
     def _summary(self) -> list[str]:
         facts = [self.name, self.status, self.document["message"]]
         lines = [f"Run {self.id}: {', '.join(filter(None, facts))}"]
-        for best in self.document["best"]:
+        verdicts = self.document["best"]
+        for best in verdicts[:_MOST_VERDICTS]:
             sides = [str(best[side]) for side in "mnk" if best[side]]
             size = sides[0] if len(set(sides)) == 1 else "x".join(sides)
             lines.append(f"Size {size}: {best['sentence']}. {best['detail']}".rstrip())
+        if len(verdicts) > _MOST_VERDICTS:
+            lines.append(f"`verdicts` has all {len(verdicts)} sizes.")
         return lines
 
 

@@ -7,6 +7,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import matplotlib.style
 import pandas as pd
 import pytest
 import splitpoint
@@ -112,6 +113,13 @@ def test_a_notebook_shows_verdicts_and_chart_with_text_as_text(example: splitpoi
     figure = run.plot()
     assert figure.texts[0].get_text().endswith(text)
     assert text in [note.get_text() for note in figure.axes[0].texts]
+
+
+def test_the_chart_keeps_its_own_style(example: splitpoint.Run) -> None:
+    usual = example.plot().png()
+    with matplotlib.style.context("dark_background"):
+        assert example.plot().png() == usual
+        assert matplotlib.rcParams["figure.facecolor"] == "black"
 
 
 def test_the_chart_command_writes_only_scripts(example: splitpoint.Run) -> None:
