@@ -45,7 +45,7 @@ class _ImportWatch:
             execute = loader.exec_module
 
             def execute_and_hook(module: ModuleType) -> None:
-                del vars(loader)["exec_module"]
+                vars(loader).pop("exec_module", None)
                 execute(module)
                 if self.leave():
                     _hook(module)
