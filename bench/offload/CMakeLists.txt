@@ -1,1 +1,5 @@
 configure_file(bench_offload.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bench-offload COPYONLY)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} offload_bench/*.py)
+foreach(module IN LISTS modules)
+    configure_file(${module} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${module} COPYONLY)
+endforeach()

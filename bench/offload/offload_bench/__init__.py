@@ -1,0 +1,1 @@
+"""The parts of bench-offload. The folder `programs` holds the scripts that they time."""
