@@ -68,6 +68,15 @@ def test_numpy_is_accelerated() -> None:
     ]
 
 
+def test_numpy_is_accelerated_by_the_library_and_its_back_ends() -> None:
+    script = (
+        "import numpy as np, splitpoint; assert np.allclose(np.linalg.inv(2 * np.eye(300)), np.eye(300) / 2);"
+        "print(splitpoint.counters()['inv'].offloaded)"
+    )
+    for device in ("cpu", "opencl:0"):
+        assert output_of(sys.executable, "-m", "splitpoint", "--split", device, "-c", script) == "1\n"
+
+
 def test_the_extra_names_the_cublas_that_the_back_end_takes_from_beside_it() -> None:
     if not CUDA.exists():
         pytest.skip("it was built without CUDA")
