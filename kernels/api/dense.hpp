@@ -48,6 +48,9 @@ struct Form {
 /// The record of `eigh` and `svd`, in elements of the matrix. It starts with the n values as real numbers:
 /// eigenvalues rising, singular values falling.
 struct Spectrum {
+    /// The status of an `svd` whose method cannot be accurate for so nearly singular a matrix.
+    static constexpr std::int32_t too_singular = 0x7F7F7F7F;
+
     std::int64_t n = 0;
 
     /// A 32-bit integer, which is 0 if the iteration converged.

@@ -20,8 +20,11 @@ Matrix iterate(Workshop& shop, kernels::Routine routine, const Shape& shape, Mat
               left.data != nullptr ? shop.store(left, m, vectors) : kernels::HostBuffer()});
     std::int32_t status = 0;
     std::memcpy(&status, shop.copier.from(record, spectrum.status_at(), 0).data, sizeof status);
+    if (status == kernels::Spectrum::too_singular) {
+        throw Refusal(Fate::doubtful, "the matrix is too nearly singular for the device's method");
+    }
     if (status != 0) {
-        throw Refusal(Fate::doubtful, "the iteration did not reach full accuracy", std::abs(status));
+        throw Refusal(Fate::doubtful, "the iteration did not converge", std::abs(status));
     }
     return record;
 }

@@ -60,6 +60,10 @@ Check SpectrumProblem::verify() {
     std::int32_t status = 0;
     std::memcpy(&status, record_.data() + kernels::Spectrum{n}.status_at() * element_bytes(plan_.precision),
                 sizeof status);
+    if (status == kernels::Spectrum::too_singular) {
+        return {.fault =
+                    "the matrix is too nearly singular for this device's method, which gave up accuracy"};
+    }
     if (status != 0) {
         return {.fault = fmt::format("the iteration did not converge (status {})", status)};
     }

@@ -109,16 +109,18 @@ std::int64_t Solver::decompose(Queue* queue, const DenseCall& call, const Device
                        real, first_of<T>(record), type, nullptr, m, type, nullptr, n, type);
     }
     T* const right = first_of<T>({scratch});
-    const auto by_polar = [](auto... arguments) {
-        double perturbation = 0;
-        SPLITPOINT_SOLVER(Xgesvdp)(arguments..., &perturbation);
-    };
+    double perturbation = 0;
+    const auto by_polar = [&](auto... arguments) { SPLITPOINT_SOLVER(Xgesvdp)(arguments..., &perturbation); };
     const std::int64_t bytes =
         generic(queue, operands, n * n * element_bytes(call.sizes.precision), status,
                 SPLITPOINT_SOLVER(Xgesvdp_bufferSize), by_polar, CUSOLVER_EIG_MODE_VECTOR,
                 call.sizes.k == n ? 1 : 0, m, n, type, first_of<T>(matrix), matrix.stride, real,
                 first_of<T>(record), type, first_of<T>(left), left.stride, type, right, n, type);
-    if (queue != nullptr) {
+    if (perturbation != 0) {
+        // It has decomposed another matrix, which in f32 may be nothing like this one.
+        static_assert(Spectrum::too_singular == 0x7F7F7F7F);
+        check(cudaMemsetAsync(status, 0x7F, sizeof *status, stream_), "cudaMemsetAsync");
+    } else if (queue != nullptr) {
         const auto one = Scalar(1).as<T>();
         const auto zero = Scalar(0).as<T>();
         const int order = narrow<int>(n);

@@ -90,6 +90,32 @@ private slots:
         }
     }
 
+    /// cuSOLVER's polar method would answer for another matrix.
+    void a_singular_svd_on_cuda_is_right_or_declined() {
+        if (const auto ids = real_accelerators(); ids.empty() || !ids.front().starts_with("cuda")) {
+            QSKIP("there is no CUDA device");
+        }
+        Caller caller({"cuda:0"}, {1});
+        for (const Precision precision : all_types) {
+            caller.precision = precision;
+            const PlainMatrix column = caller.random(200, 1);
+            Held a = caller.hold(column * column.transposed(true));
+            Held left = caller.room(200, 200);
+            std::vector<std::byte> values(200 * sizeof(double));
+            const Fate fate = caller
+                                  .offer({.operation = Operation::svd,
+                                          .shape = {200, 200},
+                                          .a = a.matrix(),
+                                          .c = left.matrix(),
+                                          .values = values.data()})
+                                  .fate;
+            const PlainMatrix found = PlainMatrix::load(real_precision(precision), {values.data(), 2}, 2, 1);
+            const double epsilon = real_precision(precision) == Precision::f64 ? 2.2e-16 : 1.2e-7;
+            QVERIFY(fate == Fate::doubtful ||
+                    (fate == Fate::offloaded && found(1, 0).real() < 50 * epsilon * found(0, 0).real()));
+        }
+    }
+
     void a_device_that_fails_at_any_step_changes_nothing() {
         using enum Operation;
         for (const Operation operation : {syrk, trsm, gesv, posv, potri, geqrf, eigh}) {
