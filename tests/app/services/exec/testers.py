@@ -110,7 +110,8 @@ def judge(tester: Tester, report: str, summary: dict) -> tuple[list[str], str]:
     if not re.search(VERDICTS.get(tester.path, VERDICTS["lapack"]), report) or "end of tests" not in report.lower():
         faults.append(f"the tester did not finish, and its status is {summary['exit_status']}")
     parts = ", ".join(f"{name[1:]} {offloaded[name]}/{counts[name]}" for name in tester.routines)
-    return faults, f"{offloaded.total()} offloaded: {parts}"
+    inside = sum(routine["offloaded_inside"] for routine in routines)
+    return faults, f"{offloaded.total() + inside} offloaded: {parts}"
 
 
 def run(tester: Tester, options: argparse.Namespace, exec_options: list[str]) -> tuple[bool, str]:
