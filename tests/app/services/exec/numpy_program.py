@@ -44,7 +44,9 @@ def layouts() -> None:
     multiply(square, square)
 
 
-def call_by_name(name: str, kind: type, order: str, a_transposed: bool, b_transposed: bool, beta: float) -> None:
+def call_by_name(
+    name: str, kind: type, order: str, a_transposed: bool, b_transposed: bool, beta: float
+) -> None:
     m, n, k = 21, 34, 13
     stored_a = numbers(40, 41, kind).copy(order)[: k if a_transposed else m, : m if a_transposed else k]
     stored_b = numbers(42, 43, kind).copy(order)[: n if b_transposed else k, : k if b_transposed else n]
@@ -70,10 +72,20 @@ def call_by_name(name: str, kind: type, order: str, a_transposed: bool, b_transp
     def matrix(array: np.ndarray) -> list[object]:
         return [ctypes.c_void_p(array.ctypes.data), passed(integer(max(array.strides) // array.itemsize))]
 
-    head = ([b"t" if a_transposed else b"N", b"C" if b_transposed else b"n"] if fortran else
-            [101 if order == "C" else 102, 111 + a_transposed, 111 + 2 * b_transposed])
-    getattr(ctypes.CDLL(None), name)(*head, *(passed(integer(side)) for side in (m, n, k)), factor(alpha),
-                                     *matrix(stored_a), *matrix(stored_b), factor(beta), *matrix(whole_c))
+    head = (
+        [b"t" if a_transposed else b"N", b"C" if b_transposed else b"n"]
+        if fortran
+        else [101 if order == "C" else 102, 111 + a_transposed, 111 + 2 * b_transposed]
+    )
+    getattr(ctypes.CDLL(None), name)(
+        *head,
+        *(passed(integer(side)) for side in (m, n, k)),
+        factor(alpha),
+        *matrix(stored_a),
+        *matrix(stored_b),
+        factor(beta),
+        *matrix(whole_c),
+    )
     assert np.array_equal(whole_c, expected), name
     made.append(1)
 
@@ -86,13 +98,18 @@ def names() -> None:
         pass
     with open("/proc/self/maps") as maps:
         paths = {line.split(maxsplit=5)[-1].strip() for line in maps}
-    libraries = [ctypes.CDLL(path) for path in paths if path.startswith("/") and "blas" in os.path.basename(path)]
+    libraries = [
+        ctypes.CDLL(path) for path in paths if path.startswith("/") and "blas" in os.path.basename(path)
+    ]
     before = len(made)
     for prefix, form, (letter, kind) in itertools.product(
-            ("", "scipy_"), ("{}gemm_", "{}gemm_64_", "cblas_{}gemm", "cblas_{}gemm64_"), KINDS.items()):
+        ("", "scipy_"), ("{}gemm_", "{}gemm_64_", "cblas_{}gemm", "cblas_{}gemm64_"), KINDS.items()
+    ):
         name = prefix + form.format(letter)
         if any(hasattr(library, name) for library in libraries):
-            for case in itertools.product("CF" if "cblas" in name else "F", (False, True), (False, True), (0, -3)):
+            for case in itertools.product(
+                "CF" if "cblas" in name else "F", (False, True), (False, True), (0, -3)
+            ):
                 call_by_name(name, kind, *case)
     assert len(made) > before
 
@@ -124,10 +141,16 @@ def environment_of_children() -> bytes:
 
 def everything() -> None:
     warnings.simplefilter("error")
-    ThreadPoolExecutor(1).submit(int).result()  # The C library takes a signal for itself with the first thread.
+    ThreadPoolExecutor(1).submit(
+        int
+    ).result()  # The C library takes a signal for itself with the first thread.
     environment, cores, signals = environment_of_children(), os.sched_getaffinity(0), handled_signals()
     layouts()
-    assert (environment, cores, signals) == (environment_of_children(), os.sched_getaffinity(0), handled_signals())
+    assert (environment, cores, signals) == (
+        environment_of_children(),
+        os.sched_getaffinity(0),
+        handled_signals(),
+    )
     names()
     threads()
 
@@ -165,5 +188,7 @@ def crash() -> None:
 
 
 if __name__ == "__main__":
-    {"everything": everything, "forks": forks, "sizes": sizes, "lapack": lapack, "crash": crash}[sys.argv[1]]()
+    {"everything": everything, "forks": forks, "sizes": sizes, "lapack": lapack, "crash": crash}[
+        sys.argv[1]
+    ]()
     print(f"made {len(made)} products")

@@ -22,14 +22,25 @@ from pathlib import Path
 
 LIBRARIES = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH") or "")
 # The routines that each of LAPACK's paths is there for, by their real names.
-PATHS = {"svd": "gesdd gesvd", "sep": "syev syevd syevr", "ge": "getrf getrs getri gesv", "po": "potrf potrs potri posv",
-         "qr": "geqrf orgqr"}
+PATHS = {
+    "svd": "gesdd gesvd",
+    "sep": "syev syevd syevr",
+    "ge": "getrf getrs getri gesv",
+    "po": "potrf potrs potri posv",
+    "qr": "geqrf orgqr",
+}
 # The line of an input file that counts some values, and the lines that list them.
 QUICK_SIZES = {
-    "blas": ("NUMBER OF VALUES OF N", ["2 9"]), "cblas": ("NUMBER OF VALUES OF N", ["2 9"]),
-    "sep": ("Number of values of N", ["0 1 5"]), "svd": ("Number of values of M", ["0 1 3 10", "1 1 10 7"])}
+    "blas": ("NUMBER OF VALUES OF N", ["2 9"]),
+    "cblas": ("NUMBER OF VALUES OF N", ["2 9"]),
+    "sep": ("Number of values of N", ["0 1 5"]),
+    "svd": ("Number of values of M", ["0 1 3 10", "1 1 10 7"]),
+}
 VERDICTS = {
-    "blas": r"PASSED THE COMPUTATIONAL", "cblas": r"PASSED THE ROW-MAJOR", "lapack": r"All tests for .* passed the threshold"}
+    "blas": r"PASSED THE COMPUTATIONAL",
+    "cblas": r"PASSED THE ROW-MAJOR",
+    "lapack": r"All tests for .* passed the threshold",
+}
 FAULTS = re.compile(r"\*\*\*|failed|fatal|suspect|abandoned|returned INFO", re.IGNORECASE)
 
 
@@ -48,8 +59,13 @@ class Tester:
 
 def with_values(settings: str, heading: str, lines: list[str]) -> str:
     count = len(lines[0].split())
-    changed, found = re.subn(rf"^\d+ +{heading}(?: \(.*)?\n(?:.*\n){{{len(lines)}}}", "\n".join([str(count), *lines, ""]),
-                             settings, count=1, flags=re.MULTILINE)
+    changed, found = re.subn(
+        rf"^\d+ +{heading}(?: \(.*)?\n(?:.*\n){{{len(lines)}}}",
+        "\n".join([str(count), *lines, ""]),
+        settings,
+        count=1,
+        flags=re.MULTILINE,
+    )
     if not found:
         sys.exit(f"a tester's input has no line '{heading}'")
     return changed
@@ -57,9 +73,10 @@ def with_values(settings: str, heading: str, lines: list[str]) -> str:
 
 def shortened(path: str, settings: str, extent: str) -> str:
     if extent != "whole" and path in PATHS:  # The engine does not go by LAPACK's block sizes.
-        heading, lines = {"sep": ("Number of values of NB", ["10", "2", "1"]),
-                          "svd": ("Number of parameter values", ["20", "2", "1", "2"])}.get(
-                              path, ("Number of values of NB", ["20", "1"]))
+        heading, lines = {
+            "sep": ("Number of values of NB", ["10", "2", "1"]),
+            "svd": ("Number of parameter values", ["20", "2", "1", "2"]),
+        }.get(path, ("Number of values of NB", ["20", "1"]))
         settings = with_values(settings, heading, lines)
     if extent == "quick" and path in QUICK_SIZES:
         settings = with_values(settings, *QUICK_SIZES[path])
@@ -77,26 +94,61 @@ def testers(options: argparse.Namespace) -> Iterator[Tester]:
             if is_complex:
                 routines = routines.replace("syev", "heev").replace("orgqr", "ungqr")
             if path == "blas":
-                program, settings = options.blas / f"xblat3{letter}", (options.blas / f"{letter}blat3.in").read_text()
+                program, settings = (
+                    options.blas / f"xblat3{letter}",
+                    (options.blas / f"{letter}blat3.in").read_text(),
+                )
             elif path == "cblas":
-                program, settings = options.blas / f"x{letter}cblat3", (options.blas / f"{letter}in3").read_text()
+                program, settings = (
+                    options.blas / f"x{letter}cblat3",
+                    (options.blas / f"{letter}in3").read_text(),
+                )
             elif path in ("sep", "svd"):
-                program, settings = options.lapack / f"xeigtst{letter}", (options.lapack / f"{path}.in").read_text()
+                program, settings = (
+                    options.lapack / f"xeigtst{letter}",
+                    (options.lapack / f"{path}.in").read_text(),
+                )
             else:
-                program, settings = options.lapack / f"xlintst{letter}", (options.lapack / f"{letter}test.in").read_text()
-                settings = re.sub(rf"^{letter}(?!{path})\w\w(?: .*)?\n", "", settings, flags=re.MULTILINE | re.IGNORECASE)
-            yield Tester(letter, path, program, shortened(path, settings, options.extent),
-                         [letter + name for name in routines.split()])
+                program, settings = (
+                    options.lapack / f"xlintst{letter}",
+                    (options.lapack / f"{letter}test.in").read_text(),
+                )
+                settings = re.sub(
+                    rf"^{letter}(?!{path})\w\w(?: .*)?\n", "", settings, flags=re.MULTILINE | re.IGNORECASE
+                )
+            yield Tester(
+                letter,
+                path,
+                program,
+                shortened(path, settings, options.extent),
+                [letter + name for name in routines.split()],
+            )
 
 
 def lapack_policy(device: str) -> str:
     """Every call goes to the device but the products, with which a tester mostly checks results."""
     sizes = {"trsm": "1x1", "lu": 1, "cholesky": 1, "qr": "1x1", "eigh": 1, "svd": "1x1"}
-    rules = [{"workload": workload, "precision": precision, "size": size, "shares": [0, 1], "values_only": values_only}
-             for workload, size in sizes.items() for precision in ("f32", "f64", "c64", "c128")
-             for values_only in ((False, True) if workload in ("eigh", "svd") else (False,))]
-    return json.dumps({"format": "splitpoint-policy", "format_version": 1, "devices": ["cpu", device], "rules": [],
-                       "other_rules": rules})
+    rules = [
+        {
+            "workload": workload,
+            "precision": precision,
+            "size": size,
+            "shares": [0, 1],
+            "values_only": values_only,
+        }
+        for workload, size in sizes.items()
+        for precision in ("f32", "f64", "c64", "c128")
+        for values_only in ((False, True) if workload in ("eigh", "svd") else (False,))
+    ]
+    return json.dumps(
+        {
+            "format": "splitpoint-policy",
+            "format_version": 1,
+            "devices": ["cpu", device],
+            "rules": [],
+            "other_rules": rules,
+        }
+    )
 
 
 def judge(tester: Tester, report: str, summary: dict) -> tuple[list[str], str]:
@@ -107,7 +159,10 @@ def judge(tester: Tester, report: str, summary: dict) -> tuple[list[str], str]:
     faults = [line.strip() for line in report.splitlines() if FAULTS.search(line)]
     faults += [warning["message"] for warning in summary["warnings"]]
     faults += [f"no {name} was offloaded" for name in tester.routines if not offloaded[name]]
-    if not re.search(VERDICTS.get(tester.path, VERDICTS["lapack"]), report) or "end of tests" not in report.lower():
+    if (
+        not re.search(VERDICTS.get(tester.path, VERDICTS["lapack"]), report)
+        or "end of tests" not in report.lower()
+    ):
         faults.append(f"the tester did not finish, and its status is {summary['exit_status']}")
     parts = ", ".join(f"{name[1:]} {offloaded[name]}/{counts[name]}" for name in tester.routines)
     inside = sum(routine["offloaded_inside"] for routine in routines)
@@ -123,11 +178,32 @@ def run(tester: Tester, options: argparse.Namespace, exec_options: list[str]) ->
         if tester.is_lapack and options.extent != "whole":
             Path(folder, "policy.json").write_text(lapack_policy(options.device))
             forcing = ["--policy", "policy.json"]
-        command = [options.cli, "exec", "--json", "--quiet", "--db", "runs.db", *forcing, *exec_options, "--",
-                   "env", "LD_LIBRARY_PATH=" + ":".join(folders), "GFORTRAN_UNBUFFERED_PRECONNECTED=y", tester.program]
+        command = [
+            options.cli,
+            "exec",
+            "--json",
+            "--quiet",
+            "--db",
+            "runs.db",
+            *forcing,
+            *exec_options,
+            "--",
+            "env",
+            "LD_LIBRARY_PATH=" + ":".join(folders),
+            "GFORTRAN_UNBUFFERED_PRECONNECTED=y",
+            tester.program,
+        ]
         start = time.monotonic()
-        with subprocess.Popen(command, cwd=folder, text=True, errors="replace", start_new_session=True,
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            command,
+            cwd=folder,
+            text=True,
+            errors="replace",
+            start_new_session=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        ) as process:
             try:
                 document, report = process.communicate(tester.settings, options.limit)
             except subprocess.TimeoutExpired:
@@ -142,28 +218,49 @@ def run(tester: Tester, options: argparse.Namespace, exec_options: list[str]) ->
 
 
 def first_accelerator(cli: Path) -> str:
-    devices = json.loads(subprocess.run([cli, "devices", "--json"], check=True, capture_output=True).stdout)["devices"]
-    return next((device["id"] for device in devices if device["id"] != "cpu"), "") or sys.exit("there is no accelerator")
+    devices = json.loads(subprocess.run([cli, "devices", "--json"], check=True, capture_output=True).stdout)[
+        "devices"
+    ]
+    return next((device["id"] for device in devices if device["id"] != "cpu"), "") or sys.exit(
+        "there is no accelerator"
+    )
 
 
 def main() -> int:
     def absolute(text: str) -> Path:
         return Path(text).absolute()
 
-    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("--cli", type=absolute, default=Path(__file__).absolute().with_name("splitpoint-cli"), help="the command line")
+    parser = argparse.ArgumentParser(
+        description=__doc__, allow_abbrev=False, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    parser.add_argument(
+        "--cli",
+        type=absolute,
+        default=Path(__file__).absolute().with_name("splitpoint-cli"),
+        help="the command line",
+    )
     parser.add_argument("--device", help="the accelerator; without it, the first")
-    parser.add_argument("--blas", type=absolute, default=LIBRARIES / "blas", help="the folder of xblat3d and its inputs")
-    parser.add_argument("--lapack", type=absolute, default=LIBRARIES / "lapack", help="the folder of xlintstd and its inputs")
+    parser.add_argument(
+        "--blas", type=absolute, default=LIBRARIES / "blas", help="the folder of xblat3d and its inputs"
+    )
+    parser.add_argument(
+        "--lapack", type=absolute, default=LIBRARIES / "lapack", help="the folder of xlintstd and its inputs"
+    )
     parser.add_argument("--paths", default=",".join([*PATHS, "blas", "cblas"]), help="which testers to run")
     parser.add_argument("--types", default="dszc", help="in which types")
-    parser.add_argument("--extent", choices=["whole", "lean", "quick"], default="whole",
-                        help="lean gives LAPACK's testers one block size, and leaves them their products; quick also has fewer sizes")
+    parser.add_argument(
+        "--extent",
+        choices=["whole", "lean", "quick"],
+        default="whole",
+        help="lean gives LAPACK's testers one block size, and leaves them their products; quick also has fewer sizes",
+    )
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="testers at a time")
     parser.add_argument("--limit", type=float, default=3600, help="seconds for each")
     parser.add_argument("--logs", type=absolute, help="a folder for their reports")
     options, exec_options = parser.parse_known_args()
-    if not set(options.paths.split(",")) <= {*PATHS, "blas", "cblas"} or not set(options.types) <= set("sdcz"):
+    if not set(options.paths.split(",")) <= {*PATHS, "blas", "cblas"} or not set(options.types) <= set(
+        "sdcz"
+    ):
         parser.error(f"the paths are {parser.get_default('paths')}, and the types s, d, c and z")
     try:
         wanted = list(testers(options))
