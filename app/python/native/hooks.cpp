@@ -109,7 +109,7 @@ constexpr std::array<Vectorcall, function_count> hooked_functions(std::index_seq
 }
 
 bool refuse_hook(const char* name) {
-    PyErr_Format(PyExc_RuntimeError, "Splitpoint cannot intercept %s with this NumPy and Python", name);
+    PyErr_Format(PyExc_NotImplementedError, "%s cannot be intercepted with this NumPy and Python", name);
     return false;
 }
 

@@ -17,7 +17,7 @@ struct Counter {
 inline std::array<Counter, function_count> counters;
 
 /// `targets` is a dictionary of the objects that implement the functions, by name, and `dot_method` is any
-/// array's `dot`. If one cannot be hooked it raises RuntimeError, and hooks none.
+/// array's `dot`. If one cannot be hooked it raises NotImplementedError, and hooks none.
 bool install_hooks(PyObject* targets, PyObject* dot_method);
 
 /// Calls that are under way end as usual.

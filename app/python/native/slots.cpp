@@ -19,6 +19,7 @@ struct TypeHead {
 struct BuiltinHead {
     PyObject base;
     PyMethodDef* definition;
+    PyObject* self;
 };
 
 constexpr unsigned long has_vectorcall = 1UL << 11;
@@ -64,8 +65,11 @@ PyMethodDef* fast_method_definition(PyObject* bound_method) {
         PyCFunction_GetFlags(bound_method) != (METH_FASTCALL | METH_KEYWORDS)) {
         return nullptr;
     }
-    PyMethodDef* definition = reinterpret_cast<BuiltinHead*>(bound_method)->definition;
-    return definition->ml_meth == PyCFunction_GetFunction(bound_method) ? definition : nullptr;
+    const auto* head = reinterpret_cast<const BuiltinHead*>(bound_method);
+    // In this order, so that another layout shows before a pointer is followed.
+    const bool is_known = head->self == PyCFunction_GetSelf(bound_method) &&
+                          head->definition->ml_meth == PyCFunction_GetFunction(bound_method);
+    return is_known ? head->definition : nullptr;
 }
 
 } // namespace splitpoint::python

@@ -2,14 +2,13 @@
 
 import os
 import re
-import sys
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 from . import _hooks, _native
-from ._errors import InputError
+from ._errors import InputError, say_once
 from ._flags import Path
 
 Split = tuple[tuple[str, float], ...]
@@ -37,10 +36,11 @@ class _State:
     source: _Source | None = None
     lack: str | None = None
     """Why the stored runs offload nothing."""
+    obstacle: str | None = None
+    """Why this NumPy cannot be hooked."""
 
 
 _state = _State()
-_told_of_lack = False
 _lock = threading.RLock()
 
 
@@ -70,24 +70,22 @@ def _follow(source: _Source) -> None:
 
 def _switch(on: bool) -> None:
     global _state
+    obstacle = None
     if on:
-        _hooks.install()
+        obstacle = _hooks.install()
     else:
         _hooks.remove()
-    _state = replace(_state, on=on)
+    _state = replace(_state, on=on, obstacle=obstacle)
 
 
 def _tell_of_lack() -> None:
-    global _told_of_lack
-    if _state.lack is None or _told_of_lack:
+    if _state.lack is None:
         return
-    _told_of_lack = True
     db = None if _state.source is None else _state.source.db
     arguments = "" if db is None else f"db={os.fsdecode(db)!r}"
-    print(
-        f"splitpoint: NumPy makes every call: {_state.lack}\n"
-        f"splitpoint: to make a policy, call splitpoint.tune({arguments}) in Python, once for this machine",
-        file=sys.stderr,
+    say_once(
+        f"NumPy makes every call: {_state.lack}",
+        f"to make a policy, call splitpoint.tune({arguments}) in Python, once on each machine with a GPU",
     )
 
 
@@ -126,6 +124,8 @@ class Acceleration:
     def __repr__(self) -> str:
         if not self._after.on:
             return "NumPy is not accelerated."
+        if self._after.obstacle is not None:
+            return f"NumPy makes every call: {self._after.obstacle}."
         if self._after.lack is not None:
             return "NumPy makes every call, until a policy offloads some."
         return f"NumPy is accelerated by {self._after.source}."

@@ -1,5 +1,7 @@
-"""The exceptions of the package."""
+"""The exceptions of the package, and its word on what is no reason to stop a program."""
 
+import functools
+import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,3 +20,8 @@ class RunError(Error):
     """A run failed, or has a wrong or failed point. All that it measured is stored, and is in `result`."""
 
     result: "Run | Grid"
+
+
+@functools.cache
+def say_once(*lines: str) -> None:
+    print("\n".join(f"splitpoint: {line}" for line in lines), file=sys.stderr)

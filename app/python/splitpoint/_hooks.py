@@ -4,25 +4,25 @@ A script may set variables such as OMP_NUM_THREADS before it imports NumPy, whic
 """
 
 import importlib.util
-import inspect
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-from . import _native
+from . import _native, _numpy
+from ._errors import say_once
 
-LINALG = ("solve", "inv", "cholesky", "qr", "eigh", "eigvalsh", "svd")
 
-
-def _hook(numpy: ModuleType) -> None:
-    public = {"matmul": numpy.matmul, "dot": numpy.dot} | {
-        name: getattr(numpy.linalg, name) for name in LINALG
-    }
-    # Beneath the dispatchers, which check the arguments and give other libraries' arrays their turn.
-    targets = {name: inspect.unwrap(function) for name, function in public.items()}
-    results = tuple(targets["qr"].__globals__.get(name) for name in ("QRResult", "EighResult", "SVDResult"))
-    _native.hook(targets, numpy.empty(0).dot, numpy.ndarray, numpy.empty, numpy.geterr, results)
+def _hook(numpy: ModuleType) -> str | None:
+    """Says and gives why it cannot. An exception would end the program's `import numpy`."""
+    try:
+        targets = _numpy.implementations(numpy)
+        results = _numpy.result_types(targets)
+        _native.hook(targets, numpy.empty(0).dot, numpy.ndarray, numpy.empty, numpy.geterr, results)
+    except NotImplementedError as error:
+        say_once(f"NumPy makes every call: {error}")
+        return str(error)
+    return None
 
 
 class _ImportWatch:
@@ -64,11 +64,13 @@ class _ImportWatch:
 _watch = _ImportWatch()
 
 
-def install() -> None:
+def install() -> str | None:
+    """Gives why NumPy cannot be hooked, if it has been imported."""
     if "numpy" in sys.modules:
-        _hook(importlib.import_module("numpy"))  # It waits for a thread that is still importing it.
-    elif _watch not in sys.meta_path:
+        return _hook(importlib.import_module("numpy"))  # It waits for a thread that is still importing it.
+    if _watch not in sys.meta_path:
         sys.meta_path = [_watch, *sys.meta_path]
+    return None
 
 
 def remove() -> None:
