@@ -44,12 +44,14 @@ _state = _State()
 _lock = threading.RLock()
 
 
-def _renew_lock() -> None:
+def _start_child() -> None:
+    """The lock's holder is not in a forked child, and the calls so far were the parent's."""
     global _lock
     _lock = threading.RLock()
+    _native.counters(True)
 
 
-os.register_at_fork(after_in_child=_renew_lock)
+os.register_at_fork(after_in_child=_start_child)
 
 
 def _follow(source: _Source) -> None:

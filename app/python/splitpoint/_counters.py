@@ -44,7 +44,7 @@ class Counters(dict[str, Counter]):
     def __repr__(self) -> str:
         called = {name: counter for name, counter in self.items() if counter.calls}
         if not called:
-            return "No matrix product or factorization of NumPy's was called."
+            return "No matrix product or factorization of NumPy's was called in this process."
         lines = [f"{'function':8} {'calls':>9} {'offloaded':>9} {'seconds':>9}  why the others stayed"]
         for name, counter in called.items():
             reasons = sorted(counter.stayed.items(), key=lambda item: -item[1])

@@ -270,6 +270,19 @@ print(work(5), children())
     ]
 
 
+def test_a_forked_child_counts_only_its_own_calls() -> None:
+    output = output_of("""
+import os, numpy as np, splitpoint
+splitpoint.accelerate(split="cpu")
+np.eye(2) @ np.eye(2), np.eye(2) @ np.eye(2)
+if os.fork():
+    os.wait()
+np.eye(2) @ np.eye(2)
+print(splitpoint.counters()["matmul"].calls)
+""")
+    assert output.split() == ["1", "3"]
+
+
 def test_switching_off_before_numpy_is_imported_leaves_it_alone() -> None:
     assert "0 True" in output_of("""
 import sys, splitpoint
