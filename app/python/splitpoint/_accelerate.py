@@ -1,5 +1,6 @@
 """Switches the acceleration of NumPy on and off, and chooses what decides where its calls go."""
 
+import contextlib
 import os
 import re
 import threading
@@ -9,7 +10,7 @@ from typing import Self
 
 from . import _hooks, _native
 from ._errors import InputError, say_once
-from ._flags import Path
+from ._flags import Path, absolute
 
 Split = tuple[tuple[str, float], ...]
 
@@ -18,16 +19,16 @@ Split = tuple[tuple[str, float], ...]
 class _Source:
     """What decides. With none of these, it is the policy of the window's database."""
 
-    policy: bytes | None = None
-    db: bytes | None = None
+    policy: str | None = None
+    db: str | None = None
     split: Split | None = None
 
     def __str__(self) -> str:
         if self.split is not None:
             return "the split " + ", ".join(f"{device} {share:.0%}" for device, share in self.split)
         if self.policy is not None:
-            return f"the policy in {os.fsdecode(self.policy)}"
-        return "the stored policy" + ("" if self.db is None else f" of {os.fsdecode(self.db)}")
+            return f"the policy in {self.policy}"
+        return "the stored policy" + ("" if self.db is None else f" of {self.db}")
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,9 @@ def _follow(source: _Source) -> None:
     if source.split is not None:
         refusal = _native.use_split(source.split)
     elif source.policy is not None:
-        refusal = _native.use_policy(source.policy)
+        refusal = _native.use_policy(os.fsencode(source.policy))
     else:
-        lack = _native.use_stored_policy(source.db)
+        lack = _native.use_stored_policy(None if source.db is None else os.fsencode(source.db))
     if refusal is not None:
         # Without the C function's name, and the places of its arguments.
         raise InputError(re.sub(r"^splitpoint_\w+: | \(argument \d\)", "", refusal))
@@ -84,7 +85,7 @@ def _tell_of_lack() -> None:
     if _state.lack is None:
         return
     db = None if _state.source is None else _state.source.db
-    arguments = "" if db is None else f"db={os.fsdecode(db)!r}"
+    arguments = "" if db is None else f"db={db!r}"
     say_once(
         f"NumPy makes every call: {_state.lack}",
         f"to make a policy, call splitpoint.tune({arguments}) in Python, once on each machine with a GPU",
@@ -92,18 +93,13 @@ def _tell_of_lack() -> None:
 
 
 def _shares_in(split: str | Mapping[str, float]) -> Split:
-    if not isinstance(split, str):
-        return tuple((device, float(share)) for device, share in split.items())
-    parts = [part.partition("=") for part in split.split(",")]
-    try:
-        return tuple((device.strip(), float(share) if sign else 1.0) for device, sign, share in parts)
-    except ValueError:
-        raise InputError(f"a split is such as 'cuda:0' or 'cpu=0.25,cuda:0=0.75', not {split!r}") from None
-
-
-def _absolute(path: Path | None) -> bytes | None:
-    """It may be read again after the program has changed its folder."""
-    return None if path is None else os.fsencode(os.path.abspath(os.path.expanduser(path)))
+    with contextlib.suppress(TypeError, ValueError):
+        if isinstance(split, Mapping):
+            return tuple((str(device), float(share)) for device, share in split.items())
+        if isinstance(split, str):
+            parts = [part.partition("=") for part in split.split(",")]
+            return tuple((device.strip(), float(share) if sign else 1.0) for device, sign, share in parts)
+    raise InputError(f"a split is such as 'cuda:0' or 'cpu=0.25,cuda:0=0.75', not {split!r}")
 
 
 class Acceleration:
@@ -164,7 +160,7 @@ def accelerate(
     with _lock:
         before = _state
         if on:
-            _follow(_Source(_absolute(policy), _absolute(db), None if split is None else _shares_in(split)))
+            _follow(_Source(absolute(policy), absolute(db), None if split is None else _shares_in(split)))
             _tell_of_lack()
         _switch(on)
         return Acceleration(before, _state)

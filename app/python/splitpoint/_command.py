@@ -1,7 +1,6 @@
 """Runs splitpoint-cli, passes its progress on, and turns its errors into exceptions."""
 
 import json
-import os
 import re
 import signal
 import subprocess
@@ -12,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._errors import Error, InputError
-from ._flags import Path, Value, flags
+from ._flags import Value, flags
 from ._programs import COMMAND_LINE
 
 _ERROR = "splitpoint-cli: "
@@ -59,11 +58,6 @@ class _Messages:
         for line in process.stderr or ():
             self.take(line.decode(errors="replace").rstrip("\n"))
         process.wait()
-
-
-def database(db: Path | None) -> str | None:
-    """In a form that still holds after the working folder has changed."""
-    return None if db is None else os.path.abspath(os.path.expanduser(db))
 
 
 def measure(command: Sequence[str], words: Sequence[str], options: Mapping[str, Value]) -> Answer:

@@ -8,9 +8,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
-from ._command import ask, database, measure
+from ._command import ask, measure
 from ._errors import InputError, RunError
-from ._flags import Path, Value
+from ._flags import Path, Value, absolute
 from ._results import Grid, Result, Run, points_csv
 
 if TYPE_CHECKING:
@@ -30,17 +30,17 @@ def run(plan: Path | None = None, *, db: Path | None = None, **options: Value) -
     A list in precision, memory, threads or device_memory, or a list of lists of devices, gives a Grid.
     Ctrl-C stops it, and what was measured stays in the database. Raises InputError, RunError or Error.
     """
-    return _measured("run", plan, database(db), options)
+    return _measured("run", plan, absolute(db), options)
 
 
 def find(plan: Path | None = None, *, db: Path | None = None, **options: Value) -> Run | Grid:
     """Searches for the best share between two devices. It is like `run`, but takes no shares."""
-    return _measured("find", plan, database(db), options)
+    return _measured("find", plan, absolute(db), options)
 
 
 def load(run: SupportsIndex | str = "last", *, db: Path | None = None) -> Run:
     """The stored run with this id, or "last" or "baseline"."""
-    return Run(ask(["show", "--json"], [str(run)], {"db": database(db)}).document(), database(db))
+    return Run(ask(["show", "--json"], [str(run)], {"db": absolute(db)}).document(), absolute(db))
 
 
 def runs(*words: str, db: Path | None = None, **filters: Value) -> pd.DataFrame:
@@ -51,8 +51,8 @@ def runs(*words: str, db: Path | None = None, **filters: Value) -> pd.DataFrame:
     """
     from . import _frames
 
-    frame = _frames.runs(ask(["list", "--json"], words, {**filters, "db": database(db)}).document())
-    frame.attrs["db"] = database(db)
+    frame = _frames.runs(ask(["list", "--json"], words, {**filters, "db": absolute(db)}).document())
+    frame.attrs["db"] = absolute(db)
     return frame
 
 
@@ -63,7 +63,7 @@ def points(*runs: Runs, db: Path | None = None) -> pd.DataFrame:
     """
     from . import _frames
 
-    path = database(db)
+    path = absolute(db)
     if not runs:
         stored = ask(["list", "--json"], [], {"db": path}).document()
         runs = tuple(each["id"] for each in reversed(stored) if each["workload"] not in ("probe", "program"))
@@ -75,7 +75,7 @@ def plot(*runs: Runs, db: Path | None = None, **options: Value) -> Figure:
     """The runs on one chart. The keywords are the flags of `splitpoint-cli chart`, such as metric="gflops"."""
     from . import _charts
 
-    named = list(_named(runs, database(db)))
+    named = list(_named(runs, absolute(db)))
     if len({source for source, _ in named}) != 1:
         raise InputError("a chart needs one run or more, all from one database")
     return _charts.chart([name for _, name in named], {**options, "db": named[0][0]})

@@ -19,6 +19,11 @@ _LONGEST_LIST = 10_000
 _NOT_OFFERED = ("help", "json", "dry_run", "estimate", "queue")
 
 
+def absolute(path: Path | None) -> str | None:
+    """In a form that still holds after the working folder has changed."""
+    return None if path is None else os.path.abspath(os.path.expanduser(path))
+
+
 def flags(options: Mapping[str, Value]) -> list[str]:
     """Each value is in one word with its flag, so that no text is taken for another flag."""
     words = []

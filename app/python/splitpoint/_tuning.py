@@ -4,9 +4,9 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-from ._command import database, measure
+from ._command import measure
 from ._errors import Error
-from ._flags import Path, Value
+from ._flags import Path, Value, absolute
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def tune(*, db: Path | None = None, **options: Value) -> Tuning:
     policy at once. Ctrl-C stops it, and what was measured counts.
     """
     try:
-        answer = measure(["tune", "--json"], [], {**options, "db": database(db)})
+        answer = measure(["tune", "--json"], [], {**options, "db": absolute(db)})
     finally:
         if acceleration := sys.modules.get(f"{__package__}._accelerate"):
             acceleration.reload_policy()
