@@ -38,12 +38,16 @@ def find(plan: Path | None = None, *, db: Path | None = None, **options: Value) 
     return _measured("find", plan, absolute(db), options)
 
 
-def load(run: SupportsIndex | str = "last", *, db: Path | None = None) -> Run:
-    """The stored run with this id, or "last" or "baseline"."""
-    return Run(ask(["show", "--json"], [str(run)], {"db": absolute(db)}).document(), absolute(db))
+def load(run: Runs = "last", *, db: Path | None = None) -> Run:
+    """A run as it is stored now. It is named as for `points`."""
+    named = list(_named([run], absolute(db)))
+    if len(named) != 1:
+        raise InputError(f"load takes one run, not {len(named)}")
+    source, name = named[0]
+    return Run(ask(["show", "--json"], [name], {"db": source}).document(), source)
 
 
-def runs(*words: str, db: Path | None = None, **filters: Value) -> pd.DataFrame:
+def runs(*words: str | int, db: Path | None = None, **filters: Value) -> pd.DataFrame:
     """A row for each stored run, the latest first, indexed by its id.
 
     Each word must occur in the run's name, tags, notes, source, host or devices. The keywords are the flags of
@@ -51,7 +55,8 @@ def runs(*words: str, db: Path | None = None, **filters: Value) -> pd.DataFrame:
     """
     from . import _frames
 
-    frame = _frames.runs(ask(["list", "--json"], words, {**filters, "db": absolute(db)}).document())
+    listed = ask(["list", "--json"], [str(word) for word in words], {**filters, "db": absolute(db)})
+    frame = _frames.runs(listed.document())
     frame.attrs["db"] = absolute(db)
     return frame
 
@@ -90,19 +95,15 @@ def devices(**options: Value) -> pd.DataFrame:
 
 def _named(runs: Iterable[object], db: str | None) -> Iterator[tuple[str | None, str]]:
     """The database of each, and its name on the command line."""
-    import pandas as pd
-
     for each in runs:
         if isinstance(each, Result):
             yield from ((each.db, str(run.id)) for run in each.runs)
-        elif isinstance(each, pd.DataFrame):
-            if each.index.name != "id":
-                raise InputError("a DataFrame of runs must be indexed by id, as that of runs() is")
-            yield from _named(each.index, each.attrs.get("db", db))
-        elif isinstance(each, Iterable) and not isinstance(each, str):
-            yield from _named(each, db)
-        else:
+        elif isinstance(each, str) or not isinstance(each, Iterable):
             yield db, str(each)
+        else:
+            from . import _frames
+
+            yield from _named(*_frames.runs_in(each, db))
 
 
 def _measured(command: str, plan: Path | None, db: str | None, options: Mapping[str, Value]) -> Run | Grid:

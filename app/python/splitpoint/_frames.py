@@ -111,6 +111,17 @@ def runs(summaries: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     return _frame(rows, _RUNS).set_index("id")
 
 
+def runs_in(given: Iterable[object], db: str | None) -> tuple[Iterable[object], str | None]:
+    """The ids and the database of one or more rows of `runs`. Any other collection stands for itself."""
+    if isinstance(given, pd.DataFrame):
+        if given.index.name != "id":
+            raise InputError("a DataFrame of runs must be indexed by id, as that of runs() is")
+        return given.index, given.attrs.get("db", db)
+    if isinstance(given, pd.Series) and "uid" in given.index:
+        return [given.name], given.attrs.get("db", db)
+    return given, db
+
+
 def verdicts(documents: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     rows = (
         {

@@ -103,6 +103,7 @@ def test_a_run_remembers_its_database(monkeypatch: pytest.MonkeyPatch) -> None:
     assert there.id == here.id
     assert list(splitpoint.points(there, here)["m"]) == [8, 16]
     assert list(splitpoint.points(listed[listed["status"] == "done"])["m"]) == [8]
+    assert splitpoint.load(there).document == splitpoint.load(listed.loc[1]).document == there.document
     with pytest.raises(splitpoint.InputError, match="one database"):
         splitpoint.plot(there, here)
 

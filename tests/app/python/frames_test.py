@@ -79,6 +79,12 @@ def test_runs_are_filtered_and_named_in_many_ways(example: splitpoint.Run) -> No
     assert splitpoint.runs(precision="f32", size=(8, 4, 2))["sizes"].to_dict() == {own.id: ((8, 4, 2),)}
     both = splitpoint.points(example, own)
     assert both.equals(splitpoint.points()) and both.equals(splitpoint.points([example.id], "last", own))
+    row = splitpoint.runs().iloc[0]
+    assert splitpoint.points(row).equals(own.points) and splitpoint.points(both["run"]).equals(both)
+    assert splitpoint.load(row).id == splitpoint.load(own).id == own.id
+    assert splitpoint.runs(123456).empty
+    with pytest.raises(splitpoint.InputError, match="one run, not 2"):
+        splitpoint.load(splitpoint.runs())
     assert splitpoint.points(splitpoint.runs(tag="none")).empty
     with pytest.raises(splitpoint.InputError, match="99"):
         splitpoint.points(99)
