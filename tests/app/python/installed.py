@@ -60,14 +60,6 @@ def test_exec_multiplies_for_numpy_and_leaves_signals_alone() -> None:
     assert not int(ignored, 16) & 1 << (signal.SIGPIPE - 1)
 
 
-def test_numpy_is_accelerated() -> None:
-    script = "import numpy as np, splitpoint as s; print(np.linalg.inv(2 * np.eye(9)).max(), s.counters()['inv'].offloaded)"
-    assert output_of(sys.executable, "-m", "splitpoint", "--split", "cpu", "-c", script).split() == [
-        "0.5",
-        "1",
-    ]
-
-
 def test_numpy_is_accelerated_by_the_library_and_its_back_ends() -> None:
     script = (
         "import numpy as np, splitpoint; assert np.allclose(np.linalg.inv(2 * np.eye(300)), np.eye(300) / 2);"
