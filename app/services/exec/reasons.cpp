@@ -110,7 +110,7 @@ std::string reason_of(offload::Fate fate, const offload::Orders& orders, const C
     case unsuitable:
         return "the device lacks the routine, or the room for it";
     case doubtful:
-        return "the matrix is singular, indefinite, not finite or of extreme size";
+        return "the matrix is singular or nearly so, indefinite, not finite or extremely scaled";
     case uncovered:
         return "the engine does not cover such a job";
     case stayed:

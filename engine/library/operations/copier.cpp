@@ -130,8 +130,15 @@ void Copier::add(Matrix from, kernels::Scalar beta, Matrix to, Area area) const 
         return;
     }
     kernels::with_number_type(precision_, [&]<class T>(T) {
-        transfer<T>(from, to, area,
-                    [factor = beta.as<T>()](T& old, T element) { old = element + factor * old; });
+        const auto add_times = [&](auto factor) {
+            transfer<T>(from, to, area, [factor](T& old, T element) { old = element + factor * old; });
+        };
+        // An imaginary 0 would turn an infinity in one part into NaN in the other.
+        if (kernels::is_real_number<T> || beta.imaginary == 0) {
+            add_times(beta.as<kernels::RealOf<T>>());
+        } else {
+            add_times(beta.as<T>());
+        }
     });
 }
 

@@ -59,15 +59,28 @@ void require_no_breakdown(const Factored& factored, const char* meaning) {
 }
 
 /// Where a pivot is no more than rounding, the caller's LAPACK might have found 0, and said so.
-void require_clear_pivots(const Workshop& shop, Matrix factors, std::int64_t count) {
+void require_clear_pivot(const Workshop& shop, double pivot, double scale, std::int64_t count) {
+    if (pivot <= std::sqrt(static_cast<double>(count)) * shop.epsilon() * scale) {
+        throw Refusal(Fate::doubtful, "the matrix is singular to working precision");
+    }
+}
+
+void require_clear_lu(const Workshop& shop, Matrix factors, std::int64_t count) {
     double least = HUGE_VAL;
     double most = 0;
     for (const std::complex<double> pivot : shop.copier.diagonal(factors, count)) {
         least = std::min(least, std::abs(pivot));
         most = std::max(most, std::abs(pivot));
     }
-    if (least <= std::sqrt(static_cast<double>(count)) * shop.epsilon() * most) {
-        throw Refusal(Fate::doubtful, "the matrix is singular to working precision");
+    require_clear_pivot(shop, least, most, count);
+}
+
+/// Each pivot is what is left of its own element of A's diagonal, however the others are scaled.
+void require_clear_cholesky(const Workshop& shop, Matrix a, Matrix factor, std::int64_t count) {
+    const auto elements = shop.copier.diagonal(a, count);
+    const auto roots = shop.copier.diagonal(factor, count);
+    for (std::int64_t place = 0; place < count; ++place) {
+        require_clear_pivot(shop, std::norm(roots[place]), elements[place].real(), count);
     }
 }
 
@@ -114,7 +127,7 @@ void gesv(Workshop& shop, const Call& call) {
     const Factored factored = factor(shop, Factorization::lu, matrix, area, sides, sides_area.columns);
     require_no_breakdown(factored, "the matrix is singular");
     if (shop.uses_accelerators()) {
-        require_clear_pivots(shop, matrix, std::min(area.rows, area.columns));
+        require_clear_lu(shop, matrix, std::min(area.rows, area.columns));
     }
     if (call.pivots.data != nullptr) {
         write_pivots(lapack_pivots(factored.blocking, factored.integers()), call.pivots);
@@ -138,6 +151,9 @@ void posv(Workshop& shop, const Call& call) {
     const Matrix sides = sides_area.columns > 0 ? shop.copy_of(call.b, sides_area) : Matrix{};
     require_no_breakdown(factor(shop, Factorization::cholesky, matrix, lower, sides, sides_area.columns),
                          "the matrix is not positive definite");
+    if (shop.uses_accelerators()) {
+        require_clear_cholesky(shop, call.a, matrix, n);
+    }
     if (call.factors.data != nullptr) {
         shop.copier.copy(matrix, call.upper ? call.factors.transposed() : call.factors, lower, call.upper);
         shop.copier.make_diagonal_real(call.factors, n); // A conjugate would have left -0 there.
@@ -171,7 +187,9 @@ void geqrf(Workshop& shop, const Call& call) {
 
 void orgqr(Workshop& shop, const Call& call) {
     const Area q{call.shape.m, call.shape.n};
-    shop.copier.copy(form_q(shop, call.a, call.values, call.shape.k, q), call.c, q);
+    const Matrix result = form_q(shop, call.a, call.values, call.shape.k, q);
+    shop.require_finite(result, q);
+    shop.copier.copy(result, call.c, q);
 }
 
 } // namespace splitpoint::offload

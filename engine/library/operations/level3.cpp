@@ -89,10 +89,7 @@ void trmm(Workshop& shop, const Call& call) {
     const Multiplicand b{call.b, Op::none, {m, n}};
     const Matrix result = shop.take(m, n, call.c.row_major);
     multiply_into(shop, call.alpha, call.on_right ? b : a, call.on_right ? a : b, 0, result);
-    // The zeros beside the triangle would spread an infinity further than BLAS does.
-    if (!std::isfinite(shop.copier.largest(result, {m, n}))) {
-        throw Refusal(Fate::doubtful, "the result holds NaN or infinity");
-    }
+    shop.require_finite(result, {m, n});
     shop.copier.copy(result, call.c, {m, n});
 }
 

@@ -63,6 +63,7 @@ void getri(Workshop& shop, const Call& call) {
     const Matrix sides = shop.take(area.rows, area.columns, call.a.row_major);
     shop.copier.make_identity(sides, area);
     solve_with_lu(shop, call, Op::transpose, sides, area.columns);
+    shop.require_finite(sides, area);
     shop.copier.copy(sides.transposed(), call.c, area);
 }
 
@@ -83,6 +84,7 @@ void potri(Workshop& shop, const Call& call) {
     const Matrix inverse = shop.take(n, n, call.a.row_major);
     shop.copier.make_identity(inverse, {n, n});
     solve_triangles(shop, call.a, {cholesky_factor(call, false)}, inverse, {n, n});
+    shop.require_finite(inverse, {n, n});
     syrk(shop, {.shape = {n, n},
                 .a = inverse,
                 .c = call.c,

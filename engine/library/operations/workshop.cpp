@@ -78,6 +78,12 @@ void Workshop::require_ordinary(Matrix matrix, Area area, bool iterates) const {
     }
 }
 
+void Workshop::require_finite(Matrix result, Area area) const {
+    if (uses_accelerators() && !std::isfinite(copier.largest(result, area))) {
+        throw Refusal(Fate::doubtful, "the result holds NaN or infinity");
+    }
+}
+
 double Workshop::epsilon() const {
     return real_precision(precision) == Precision::f64 ? std::numeric_limits<double>::epsilon()
                                                        : std::numeric_limits<float>::epsilon();

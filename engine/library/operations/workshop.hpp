@@ -38,6 +38,10 @@ public:
     /// and only the first.
     void require_ordinary(Matrix matrix, Area area, bool iterates = false) const;
 
+    /// For a result that was computed with zeros in place of a triangle, which spread NaN and infinity
+    /// further than the caller's library does. Throws Refusal, unless the CPU works alone.
+    void require_finite(Matrix result, Area area) const;
+
     /// Of the precision.
     double epsilon() const;
 

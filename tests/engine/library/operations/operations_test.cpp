@@ -3,6 +3,8 @@
 #include "tests/engine/ops/rig/rig.hpp"
 #include "tests/support/suite.hpp"
 
+#include <numeric>
+
 namespace splitpoint::testing {
 
 using offload::Fate;
@@ -159,6 +161,7 @@ private slots:
         row("a singular triangle", Operation::trsm, 0, 0, false);
         row("near overflow", Operation::geqrf, 1e200, 0, false);
         row("infinite", Operation::geqrf, HUGE_VAL, 0, false);
+        row("NaN in a factor", Operation::potri, qQNaN(), 0, false);
         row("NaN", Operation::eigh, qQNaN(), 0, true);
     }
 
@@ -185,6 +188,55 @@ private slots:
             QCOMPARE(reply.info, info);
             QVERIFY(before == std::tuple(a.bytes(), b.bytes()));
         }
+    }
+
+    /// Whether such a pivot comes out above 0 is chance, and a program may be testing for definiteness.
+    void a_pivot_of_cholesky_that_is_mere_rounding_is_doubtful() {
+        const auto fate_with = [](double coupling, double last) {
+            PlainMatrix matrix = PlainMatrix::identity(40);
+            matrix(39, 0) = coupling;
+            matrix(39, 39) = last;
+            Caller caller({"cpu", "sim:0"}, {0, 1});
+            Held a = caller.hold(matrix);
+            return caller
+                .offer({.operation = Operation::potrf, .shape = {40}, .a = a.matrix(), .factors = a.matrix()})
+                .fate;
+        };
+        QCOMPARE(fate_with(1, 1 + std::ldexp(1, -51)), Fate::doubtful);
+        QCOMPARE(fate_with(1, 1 + 1e-12), Fate::offloaded);
+        QCOMPARE(fate_with(0, 1e-60), Fate::offloaded);
+    }
+
+    void nan_in_factors_is_not_spread_further_than_by_lapack() {
+        std::vector<std::int32_t> pivots(40);
+        std::iota(pivots.begin(), pivots.end(), 1);
+        std::vector<double> taus(40, 1);
+        PlainMatrix matrix = PlainMatrix::identity(40);
+        matrix(30, 20) = qQNaN();
+        for (const Operation operation : {Operation::orgqr, Operation::getri, Operation::potri}) {
+            Caller caller({"cpu", "sim:0"}, {0, 1});
+            Held a = caller.hold(matrix);
+            const std::vector<std::byte> before = a.bytes();
+            const offload::Call call{.operation = operation,
+                                     .shape = {40, 40, 40},
+                                     .a = a.matrix(),
+                                     .c = a.matrix(),
+                                     .pivots = {reinterpret_cast<std::byte*>(pivots.data())},
+                                     .values = reinterpret_cast<std::byte*>(taus.data())};
+            QCOMPARE(caller.offer(call).fate, Fate::doubtful);
+            QVERIFY(a.bytes() == before);
+        }
+    }
+
+    void a_real_beta_keeps_an_infinity_to_its_own_part() {
+        execute::ThreadPool threads(std::vector<std::vector<Core>>(1));
+        std::complex<double> product(1, 2);
+        std::complex<double> c(HUGE_VAL, 3);
+        const auto matrix_of = [](auto& number) {
+            return offload::Matrix{reinterpret_cast<std::byte*>(&number), 1};
+        };
+        offload::Copier(threads, Precision::c128).add(matrix_of(product), 2, matrix_of(c), {1, 1});
+        QCOMPARE(c, std::complex<double>(HUGE_VAL, 8));
     }
 
     void large_copies_are_shared_among_threads() {
