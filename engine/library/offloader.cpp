@@ -48,6 +48,16 @@ private:
     double start_s_ = clock_s();
 };
 
+/// Also where a device's thread met it, as in allocating LAPACK's workspace.
+bool is_want_of_memory(const std::exception& error) {
+    try {
+        std::rethrow_if_nested(error);
+    } catch (const std::exception& cause) {
+        return is_want_of_memory(cause);
+    }
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+}
+
 /// Returns how many eigenvalues were selected.
 std::int64_t operate(Workshop& shop, const Call& call) {
     // Never destroyed, as a program's exit handlers may still call.
@@ -85,10 +95,11 @@ Reply Offloader::perform(const BoardRule& rule, const Call& call) {
         trouble_ = printable(lack.what());
         reply.fate = Fate::unsuitable;
     } catch (const std::exception& error) {
-        trouble_ = printable(error.what());
-        reply.fate = Fate::device_failed;
-        board_.failure.say(trouble_.c_str());
-        devices_.reset();
+        const bool is_starved = is_want_of_memory(error);
+        trouble_ = is_starved ? "the host has too little memory" : printable(error.what());
+        reply.fate = is_starved ? Fate::no_memory : Fate::device_failed;
+        (is_starved ? board_.no_memory : board_.failure).say(trouble_.c_str());
+        devices_.reset(); // They may have stopped anywhere.
     }
     if (devices_) {
         devices_->workspace.end_call();
@@ -130,6 +141,12 @@ std::vector<double> Offloader::shares_for(const BoardRule& rule, const Call& cal
     if (total == 0) {
         throw Unsuitable("the rule gives no accelerator a share");
     }
+    if (call.operation == Operation::eigh || call.operation == Operation::svd) {
+        // One device makes the whole call, and the others need not have the routine.
+        std::vector<double> alone(shares.size());
+        alone[std::ranges::max_element(shares) - shares.begin()] = 1;
+        return alone;
+    }
     std::ranges::transform(shares, shares.begin(), [total](double share) { return share / total; });
     return shares;
 }
@@ -137,8 +154,9 @@ std::vector<double> Offloader::shares_for(const BoardRule& rule, const Call& cal
 void Offloader::set_up(const BoardRule& rule, const Call& call, double& setup_s) {
     const SetupTime time(board_, setup_s);
     Devices& open = devices();
+    const std::vector<double> shares = shares_for(rule, call);
     for (execute::Unit& unit : open.machine) {
-        if (unit.processor || rule.shares.at(unit.index) == 0) {
+        if (unit.processor || shares[unit.index] == 0) {
             continue;
         }
         if (const auto [m, n, k] = call.shape; call.likeness().basis == Basis::gemm) {

@@ -81,7 +81,7 @@ Execution launch_parts(Machine& machine, std::span<Part* const> parts, Purpose p
             }
         } catch (const std::exception& error) {
             relay.fail();
-            throw kernels::DeviceError(machine[device].info.id + ": " + error.what());
+            std::throw_with_nested(kernels::DeviceError(machine[device].info.id + ": " + error.what()));
         }
     });
 

@@ -109,6 +109,12 @@ private slots:
     void a_call_that_cannot_be_divided_says_who_made_it() {
         QCOMPARE(split_with(accelerator_, 0.25), 0);
         QCOMPARE(square(1), "cpu; the explicit split");
+
+        // Even if the other device lacks the routine.
+        std::vector<double> values(64);
+        QCOMPARE(eigenvalues_of_identity(values), 0);
+        QCOMPARE(values, std::vector<double>(64, 1));
+        QCOMPARE(splitpoint_last_devices(), "cpu");
     }
 
     void memory_outlives_the_devices_that_pinned_it() {

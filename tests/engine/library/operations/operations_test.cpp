@@ -239,6 +239,29 @@ private slots:
         QCOMPARE(c, std::complex<double>(HUGE_VAL, 8));
     }
 
+    void a_want_of_host_memory_is_no_failure_of_a_device() {
+        struct Starved final : kernels::Processor {
+            void set_threads(int /*threads*/) override {}
+            void prepare(const kernels::Gemm& /*call*/) override {}
+            Precision computes_in(Precision precision) const override { return precision; }
+            void gemm(const kernels::Gemm& /*call*/, const kernels::HostOperands& /*operands*/) override {
+                throw std::bad_alloc();
+            }
+        };
+        const auto open = [](const auto& /*wanted*/) {
+            std::vector<kernels::Device> devices;
+            devices.push_back({.info = {.id = "cpu"}, .processor = std::make_unique<Starved>()});
+            return devices;
+        };
+        const auto board = std::make_unique<offload::Board>();
+        offload::Offloader offloader(*board, open, offload::Offloader::Cpu::opened);
+        double number = 1;
+        const offload::Matrix matrix{reinterpret_cast<std::byte*>(&number), 1};
+        const offload::Call call{.shape = {1, 1, 1}, .a = matrix, .b = matrix, .c = matrix};
+        QCOMPARE(offloader.perform({.shares = {1}}, call).fate, Fate::no_memory);
+        QVERIFY(board->no_memory.said && !board->failure.said);
+    }
+
     void large_copies_are_shared_among_threads() {
         Dice dice(3);
         execute::ThreadPool threads(std::vector<std::vector<Core>>(3));
