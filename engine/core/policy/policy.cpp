@@ -11,6 +11,20 @@
 #include <algorithm>
 
 namespace splitpoint::exec {
+namespace {
+
+double most_waste_of(const Policy& policy, const Rule& rule) {
+    if (!rule.gain) {
+        // The first release recorded a rule's run and not its gain, which may be no more than the least.
+        return rule.run ? 1 : HUGE_VAL;
+    }
+    // Calls that waste work give the CPU no piece, and so gain only the accelerators' part.
+    const auto cpu = std::ranges::find(policy.devices, cpu_id) - policy.devices.begin();
+    const double alone = cpu < std::ssize(rule.shares) ? 1 - rule.shares[cpu] : 1;
+    return std::max(alone * *rule.gain / least_gain, 1.0);
+}
+
+} // namespace
 
 bool Policy::offloads(const Rule& rule) const {
     return !std::ranges::equal(devices, rule.shares,
@@ -79,9 +93,6 @@ void post_policy(const Policy& policy, offload::Orders& orders) {
     }
     for (const Rule& rule : policy.rules) {
         const Shape product = offload::Likeness{rule.basis, rule.size}.product();
-        // Calls that waste work give the CPU no piece, and so gain only the accelerators' part.
-        const auto cpu = std::ranges::find(policy.devices, cpu_id) - policy.devices.begin();
-        const double alone = cpu < std::ssize(rule.shares) ? 1 - rule.shares[cpu] : 1;
         offload::BoardRule& posted = orders.rules.at(orders.rule_count++);
         posted = {.precision = rule.precision,
                   .offloads = policy.offloads(rule),
@@ -91,7 +102,7 @@ void post_policy(const Policy& policy, offload::Orders& orders) {
                   .accuracy = rule.accuracy,
                   .run = rule.run.value_or(0),
                   .basis = rule.basis,
-                  .most_waste = rule.gain ? std::max(alone * *rule.gain / least_gain, 1.0) : HUGE_VAL};
+                  .most_waste = most_waste_of(policy, rule)};
         std::ranges::copy(rule.shares, posted.shares.begin());
         orders.least_flops = std::min(orders.least_flops, posted.offloads ? posted.flops : HUGE_VAL);
     }

@@ -300,6 +300,19 @@ private slots:
                  "the policy is for other hardware (cuda:0: H100 there, T4 here)");
     }
 
+    /// Its gain may be 1.1x, and the engine does a trmm as a whole product.
+    void a_rule_of_the_first_release_takes_no_routine_that_wastes_work() {
+        const auto orders = std::make_unique<offload::Orders>();
+        post_policy(exec::parse_policy(R"({"format": "splitpoint-policy", "format_version": 1,
+"devices": ["cpu", "cuda:0"], "rules": [{"precision": "f64", "size": "64", "shares": [0.0, 1.0], "run": 1}]})"),
+                    *orders);
+        const auto takes = [&](offload::Operation operation) {
+            return orders->rule_for(Precision::f64, likeness_of(operation, cube_of(512))) != nullptr;
+        };
+        QVERIFY(takes(offload::Operation::gemm));
+        QVERIFY(!takes(offload::Operation::trmm));
+    }
+
     void a_policy_of_the_first_release_opens_whole() {
         const exec::Policy policy = exec::parse_policy(R"json(
 {"format": "splitpoint-policy", "format_version": 1, "devices": ["cpu", "opencl:0"],
