@@ -20,7 +20,7 @@ int splitpoint_version(void);
 /* ---- Results ----
  *
  * The functions below that return an int give one of these. Unless it is 0, your matrices are as they were,
- * except that a device which fails may leave part of a product whose beta is 0.
+ * except that a failure on a device may leave part of a gemm whose beta is 0.
  *
  *     0           Success.
  *     above 0     LAPACK's `info`: the matrix is singular or not positive definite, or an iteration failed.
@@ -33,7 +33,7 @@ int splitpoint_version(void);
 /* Texts about this thread's calls. They are never null, and later calls overwrite them. */
 const char* splitpoint_last_error(void);   /* Why the last failed call failed. */
 const char* splitpoint_last_devices(void); /* Who made the last BLAS or LAPACK call: "cpu 25%, cuda:0 75%". */
-const char* splitpoint_last_reason(void);  /* Why they did. */
+const char* splitpoint_last_reason(void);  /* Why they did. splitpoint_alloc sets these two as well. */
 
 /* ---- Which devices compute ----
  *
@@ -46,8 +46,9 @@ const char* splitpoint_last_reason(void);  /* Why they did. */
 int splitpoint_use_policy(const char* file);
 
 /* Divides every call among `count` devices, such as "cpu" and "cuda:0", by shares that add up to 1. A call
- * that these devices cannot make is an error. Only a matrix that is singular, nearly so, or not finite goes
- * to the CPU, which alone answers for it as LAPACK does. */
+ * that these devices cannot make is an error. Only a matrix that is singular, nearly so, not finite or
+ * extremely scaled may go to the CPU, which alone answers for it as LAPACK does. syevd and gesdd cannot be
+ * divided, and go to the largest share. */
 int splitpoint_use_split(int count, const char* const* devices, const double* shares);
 
 /* ---- Memory ----
