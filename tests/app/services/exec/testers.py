@@ -72,7 +72,7 @@ def with_values(settings: str, heading: str, lines: list[str]) -> str:
 
 
 def shortened(path: str, settings: str, extent: str) -> str:
-    if extent != "whole" and path in PATHS:  # The engine does not go by LAPACK's block sizes.
+    if extent == "quick" and path in PATHS:  # The engine does not go by LAPACK's block sizes.
         heading, lines = {
             "sep": ("Number of values of NB", ["10", "2", "1"]),
             "svd": ("Number of parameter values", ["20", "2", "1", "2"]),
@@ -175,7 +175,7 @@ def run(tester: Tester, options: argparse.Namespace, exec_options: list[str]) ->
     folders = [str(options.blas), str(options.lapack), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
     with tempfile.TemporaryDirectory() as folder:
         forcing = ["--force", "--devices", f"cpu,{options.device}"]
-        if tester.is_lapack and options.extent != "whole":
+        if tester.is_lapack and not options.products:
             Path(folder, "policy.json").write_text(lapack_policy(options.device))
             forcing = ["--policy", "policy.json"]
         command = [
@@ -250,9 +250,12 @@ def main() -> int:
     parser.add_argument("--types", default="dszc", help="in which types")
     parser.add_argument(
         "--extent",
-        choices=["whole", "lean", "quick"],
+        choices=["whole", "quick"],
         default="whole",
-        help="lean gives LAPACK's testers one block size, and leaves them their products; quick also has fewer sizes",
+        help="quick has one block size and fewer sizes",
+    )
+    parser.add_argument(
+        "--products", action="store_true", help="also force those with which LAPACK's testers check results"
     )
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="testers at a time")
     parser.add_argument("--limit", type=float, default=3600, help="seconds for each")
