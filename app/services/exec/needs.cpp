@@ -130,17 +130,17 @@ std::vector<Need> general_needs(const Hardware& hardware, const DeviceInfo& acce
                                 const Policy& known) {
     using enum Basis;
     std::vector<Subject> subjects;
-    for (const Precision precision : {Precision::f64, Precision::f32}) {
-        for (const Basis basis : {gemm, eigh, svd, qr, lu, trsm, cholesky, syrk}) {
+    const auto add = [&](Precision precision, std::initializer_list<Basis> bases) {
+        for (const Basis basis : bases) {
             subjects.push_back({basis, precision});
         }
-        if (precision == Precision::f64) {
-            subjects.push_back({gemm, Precision::c128});
-        }
-    }
-    for (const Precision precision : {Precision::f64, Precision::f32}) {
-        subjects.insert(subjects.end(), {{eigh_values, precision}, {svd_values, precision}});
-    }
+    };
+    // NumPy factors and decomposes even an f32 matrix in f64.
+    add(Precision::f64, {gemm, eigh, svd, qr, lu, trsm, cholesky, syrk});
+    add(Precision::c128, {gemm});
+    add(Precision::f32, {gemm});
+    add(Precision::f64, {eigh_values, svd_values});
+    add(Precision::f32, {syrk, eigh, svd, qr, lu, trsm, cholesky, eigh_values, svd_values});
     // A GPU that multiplies slower than the CPU can win only what the CPU does badly, or a share of a
     // product.
     std::ranges::stable_partition(subjects, [&](const Subject& subject) {
