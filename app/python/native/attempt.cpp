@@ -1,5 +1,6 @@
 #include "app/python/native/attempt.hpp"
 
+#include "app/python/native/gil.hpp"
 #include "engine/library/api/front_end.hpp"
 
 #include <utility>

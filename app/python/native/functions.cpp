@@ -1,6 +1,7 @@
 #include "app/python/native/functions.hpp"
 
 #include "app/python/native/finite.hpp"
+#include "app/python/native/gil.hpp"
 
 namespace splitpoint::python {
 namespace {

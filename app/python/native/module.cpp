@@ -1,5 +1,6 @@
 /// The module splitpoint._native. _native.pyi describes its functions.
 
+#include "app/python/native/gil.hpp"
 #include "app/python/native/hooks.hpp"
 #include "engine/library/api/front_end.hpp"
 
@@ -126,5 +127,6 @@ PyModuleDef module_definition{PyModuleDef_HEAD_INIT, "splitpoint._native", nullp
 } // namespace splitpoint::python
 
 PyMODINIT_FUNC PyInit__native() {
-    return PyModule_Create(&splitpoint::python::module_definition);
+    using namespace splitpoint::python;
+    return make_exit_wait() ? PyModule_Create(&module_definition) : nullptr;
 }

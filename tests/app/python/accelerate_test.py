@@ -232,18 +232,30 @@ def test_the_gil_is_released() -> None:
     assert list(counted["cholesky"]) == ["offloaded"]
 
 
-def test_python_may_end_while_a_daemon_thread_computes() -> None:
-    assert "ended" in output_of("""
-import threading, time, numpy as np, splitpoint
-splitpoint.accelerate(split="cpu")
+DAEMONS = """
+import os, signal, threading, time, numpy as np, splitpoint
+splitpoint.accelerate(split={device!r})
+a = np.eye(250) + 0.01
 def work():
     while True:
-        np.linalg.inv(np.eye(200, dtype="float32"))
-threading.Thread(target=work, daemon=True).start()
+        np.linalg.inv(a)
+for _ in range(3):
+    threading.Thread(target=work, daemon=True).start()
 while splitpoint.counters()["inv"].offloaded < 3:
     time.sleep(0.01)
-print("ended")
-""")
+"""
+
+
+@pytest.mark.parametrize(("kind", "tries"), [("cpu", 1), ("accelerator", 8)])
+def test_python_may_end_while_daemon_threads_compute(kind: str, tries: int) -> None:
+    # An exit that does not wait for the calls crashes in the driver only now and then.
+    for _ in range(tries):
+        assert output_of(DAEMONS.format(device=device_of(kind))) == ""
+
+
+def test_a_forked_child_does_not_wait_for_the_threads_of_its_parent() -> None:
+    ending = "print(os.wait()[1]) if os.fork() else signal.alarm(30)"
+    assert output_of(DAEMONS.format(device=device_of("accelerator")) + ending) == "0\n"
 
 
 def test_forked_children_compute_before_and_after_the_parent(policy_from_64: Path) -> None:
