@@ -46,10 +46,10 @@ std::vector<db::QueueEntry> submit(db::Queue& queue, Grid grid, Estimator& estim
     }
     // Another program, in another folder, may take the entries.
     grid.plan = anchored(std::move(grid.plan));
-    db::Submission submission{
-        .title = title_of(grid.plan),
-        .machine = {remote.via.empty() ? this_host() : estimator.hardware().host, remote},
-        .hardware = estimator.hardware()};
+    db::Submission submission;
+    submission.title = title_of(grid.plan);
+    submission.machine = {remote.via.empty() ? this_host() : estimator.hardware().host, remote};
+    submission.hardware = estimator.hardware();
     for (const Estimate& estimate : estimator.estimates_of(grid)) {
         submission.estimates_s.push_back(estimate.seconds);
     }
