@@ -37,9 +37,9 @@ def test_tuning_needs_an_accelerator() -> None:
 def test_after_tuning_a_gpu_takes_a_large_product() -> None:
     if "cuda:0" not in splitpoint.devices().query("available").index:
         pytest.skip("there is no CUDA device")
-    a = np.ones((4096, 4096), np.float32)
+    a = np.ones((4096, 4096))
     with splitpoint.accelerate(db="tuned.db"):
-        tuning = splitpoint.tune(db="tuned.db", output="policy.json")
+        tuning = splitpoint.tune(db="tuned.db", output="policy.json", time=10)
         splitpoint.counters(reset=True)
         assert (a @ a == 4096).all()
     assert splitpoint.counters()["matmul"].offloaded == 1
