@@ -12,7 +12,7 @@ REASONS = {
     "dtype": "another dtype, byte-swapped or misaligned",
     "strides": "strides that BLAS cannot take",
     "errstate": "np.errstate watches for underflow",
-    "doubtful": "singular, indefinite, not finite or of extreme size",
+    "doubtful": "singular, indefinite, not finite or extremely scaled",
     "unsuitable": "the device lacks the routine or the room",
     "no-memory": "too little memory",
     "forked": "forked after the devices were opened",

@@ -19,7 +19,7 @@ enum class Fate : std::uint8_t {
     forked,
     no_memory,  ///< For the engine's copies in the host's memory.
     unsuitable, ///< A device lacks the routine, the precision or the room.
-    /// The matrix is singular or nearly so, not positive definite, not finite or of extreme size, or an
+    /// The matrix is singular or nearly so, not positive definite, not finite or extremely scaled, or an
     /// iteration did not converge. What happens then is for the caller's own LAPACK to say.
     doubtful,
     uncovered, ///< The engine has no such job.
