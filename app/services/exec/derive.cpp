@@ -114,7 +114,8 @@ std::vector<Rule> rules_among(const Devices& devices, const std::vector<Finding>
         }
     }
     // If they are too many, it is from a sweep of products at fine steps.
-    std::ranges::stable_partition(rules, [](const Rule& rule) { return rule.basis != Basis::gemm; });
+    std::stable_partition(rules.begin(), rules.end(),
+                          [](const Rule& rule) { return rule.basis != Basis::gemm; });
     rules.resize(std::min(rules.size(), offload::Orders::most_rules));
     std::ranges::stable_sort(rules, {}, [](const Rule& rule) {
         return std::tuple(rule.basis, rule.precision, work_at(rule.basis, rule.size));

@@ -117,7 +117,7 @@ std::vector<Need> program_needs(const Profile& profile, double limit_s, const Po
     }
     const auto orders = std::make_unique<offload::Orders>();
     post_policy(known, *orders);
-    std::ranges::stable_partition(needs, [&](const Need& need) {
+    std::stable_partition(needs.begin(), needs.end(), [&](const Need& need) {
         return std::ranges::any_of(need.sizes, [&](const WantedSize& wanted) {
             return is_unmeasured(*orders, need.subject.precision,
                                  {need.subject.basis, wanted.size, 1, wanted.waste});
@@ -143,12 +143,12 @@ std::vector<Need> general_needs(const Hardware& hardware, const DeviceInfo& acce
     add(Precision::f32, {syrk, eigh, svd, qr, lu, trsm, cholesky, eigh_values, svd_values});
     // A GPU that multiplies slower than the CPU can win only what the CPU does badly, or a share of a
     // product.
-    std::ranges::stable_partition(subjects, [&](const Subject& subject) {
+    std::stable_partition(subjects.begin(), subjects.end(), [&](const Subject& subject) {
         return subject.basis == gemm || cpu_efficiency(subject.basis) < 0.2 ||
                peak_ratio(hardware, accelerator, subject.precision).value_or(0) < 1;
     });
-    std::ranges::stable_partition(subjects,
-                                  [&](const Subject& each) { return !is_well_measured(known, each); });
+    std::stable_partition(subjects.begin(), subjects.end(),
+                          [&](const Subject& each) { return !is_well_measured(known, each); });
     std::vector<Need> needs;
     for (const Subject& subject : subjects) {
         if (!lack_of(accelerator, subject).empty()) {
