@@ -193,8 +193,11 @@ ProgramForecast forecast_with(const whatif::Card& card, const Profile& profile, 
                 .sentence = printable("With " + card.name + " nothing can be predicted: " + gap + ".")};
     }
     const double wall_s = account.profile.wall_s;
-    ProgramForecast result{card.name, account, Interval{wall_s + stray_s.low, wall_s + stray_s.high},
-                           best_case_stray_s > 0.05 * wall_s};
+    const bool is_best_case = best_case_stray_s > 0.05 * wall_s;
+    // No range reaches below what is called the best case.
+    ProgramForecast result{card.name, account,
+                           Interval{wall_s + (is_best_case ? 0 : stray_s.low), wall_s + stray_s.high},
+                           is_best_case};
     word_forecast(result, profile, 0);
     if (account.setup_s > 0) {
         const whatif::MeasuredMachine* host = grounds.host_for(Precision::f64);
@@ -207,6 +210,10 @@ ProgramForecast forecast_with(const whatif::Card& card, const Profile& profile, 
                       "A card is predicted from its data sheet. No GPU has multiplied here, so the slow "
                       "end of its range allows for a host that copies only {}.",
                       format_bandwidth(staging_bytes_per_s)));
+    }
+    if (account.setup_s > 0 && !card.runs_cuda()) {
+        result.assumptions.emplace_back("Splitpoint drives this card through OpenCL, without matrix units, "
+                                        "and may get far less than its data sheet.");
     }
     if (result.is_best_case) {
         result.assumptions.push_back(

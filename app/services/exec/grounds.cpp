@@ -148,6 +148,9 @@ CallTime Grounds::time_on(const whatif::Card& card, const Subject& subject, cons
     const whatif::MeasuredMachine* host = host_for(subject.precision);
     try {
         const whatif::SizedWork sized = sized_work(subject, size);
+        if (sized.indivisible && !card.runs_cuda()) {
+            return {.obstacle = "exec takes eigenvalues and singular values only on NVIDIA cards"};
+        }
         whatif::CardCost cost = cost_of(card, sized);
         const auto time =
             host != nullptr ? card_alone(*host, {.card = card}, sized) : card_time(sized, cost, 1, 1);

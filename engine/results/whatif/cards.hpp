@@ -31,6 +31,8 @@ struct Card {
 
     [[nodiscard]] bool has_data_sheet() const { return !peak_gflops.empty(); }
     [[nodiscard]] bool is_built_in() const { return !source.empty(); }
+    /// Otherwise Splitpoint drives it through OpenCL. A user's own card is taken to be NVIDIA's.
+    [[nodiscard]] bool runs_cuda() const { return !is_built_in() || maker == "NVIDIA"; }
     bool operator==(const Card&) const = default;
 };
 

@@ -124,8 +124,7 @@ std::vector<std::string> sheet_assumptions(const std::vector<Card>& cards, const
             sized.is_product ? " in most published products"
                              : " in products. This workload has not been checked"));
     }
-    if (std::ranges::any_of(cards,
-                            [](const Card& card) { return card.is_built_in() && card.maker != "NVIDIA"; })) {
+    if (!std::ranges::all_of(cards, &Card::runs_cuda)) {
         notes.emplace_back(
             "AMD and Intel cards are predicted with their makers' libraries. Splitpoint drives them "
             "through OpenCL, without matrix units, and may measure far less.");

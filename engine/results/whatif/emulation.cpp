@@ -224,7 +224,7 @@ std::optional<EmulatedForecast> emulated_forecast(const MeasuredMachine& machine
     if (!may_ask_for_emulation(machine.plan) || (!changes.card && !machine.has_gpu())) {
         return std::nullopt;
     }
-    EmulatedForecast result{.is_runnable = !changes.card || runs_our_emulation(*changes.card)};
+    EmulatedForecast result{.is_runnable = !changes.card || changes.card->runs_cuda()};
     try {
         const MeasuredMachine twin = emulating(machine, changes, SizedWork(machine.plan, native.shape));
         const Forecast predicted = forecast(twin, changes, native.shape);
@@ -242,18 +242,14 @@ std::optional<EmulatedForecast> emulated_forecast(const MeasuredMachine& machine
 }
 
 std::string emulation_assumption(const std::vector<Card>& cards, double accuracy) {
-    const bool are_all_known = std::ranges::all_of(
-        cards, [](const Card& card) { return card.is_built_in() && runs_our_emulation(card); });
+    const bool are_all_known =
+        std::ranges::all_of(cards, [](const Card& card) { return card.is_built_in() && card.runs_cuda(); });
     return joined(
         {fmt::format("Emulation{} is taken to reach {:.0f}% of a data sheet's int8 peak, on data that need "
                      "as few moduli as random numbers do.",
                      accuracy_phrase(accuracy), 100 * integer_efficiency),
          are_all_known ? "" : "Splitpoint itself emulates only on NVIDIA cards and on the CPU."},
         " ");
-}
-
-bool runs_our_emulation(const Card& card) {
-    return !card.is_built_in() || card.maker == "NVIDIA";
 }
 
 } // namespace splitpoint::whatif

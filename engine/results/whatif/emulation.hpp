@@ -37,7 +37,4 @@ std::optional<EmulatedForecast> emulated_forecast(const MeasuredMachine& machine
 /// What every prediction of emulation from these sheets takes for granted, in one or two sentences.
 std::string emulation_assumption(const std::vector<Card>& cards, double accuracy);
 
-/// A user's own card is taken to be one.
-bool runs_our_emulation(const Card& card);
-
 } // namespace splitpoint::whatif

@@ -68,7 +68,7 @@ Contender by_both_methods(Contender entry, const Plan& problem, const Card* card
     Contender native = totalled(entry, problem, card, showing);
     if (may_ask_for_emulation(problem)) {
         entry.is_emulated = true;
-        entry.is_runnable = !entry.host.empty() || card == nullptr || runs_our_emulation(*card);
+        entry.is_runnable = !entry.host.empty() || card == nullptr || card->runs_cuda();
         try {
             native.emulated = std::make_shared<Contender>(totalled(entry, problem, card, showing));
         } catch (const InputError& error) {

@@ -142,6 +142,18 @@ private slots:
         QVERIFY(range.low == wall_of(card) && range.high > 2 * range.low && range.high < 81);
     }
 
+    void only_nvidias_cards_get_eigenvalues_and_singular_values() {
+        const Run run =
+            profiled({calls_of("dgesdd", {8000, 3000}, 10, 80), calls_of("dsyevd", {4000}, 1, 4)}, 85);
+        const exec::ProgramForecast card =
+            exec::outlook_of(store_with_card(false), run, hardware_, {}, {*whatif::catalogue_card("MI300X")})
+                .cards.at(0);
+        QCOMPARE(wall_of(card), 85.0);
+        QCOMPARE(
+            card.account.value_or(profiles::Account()).reasons,
+            std::vector<std::string>(2, "exec takes eigenvalues and singular values only on NVIDIA cards"));
+    }
+
     void a_card_without_the_precision_is_not_predicted_and_comes_last() {
         whatif::Card bare = *whatif::catalogue_card("V100");
         bare.peak_gflops.erase(Precision::f64);
