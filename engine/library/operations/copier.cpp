@@ -133,12 +133,14 @@ void Copier::add(Matrix from, kernels::Scalar beta, Matrix to, Area area) const 
         const auto add_times = [&](auto factor) {
             transfer<T>(from, to, area, [factor](T& old, T element) { old = element + factor * old; });
         };
-        // An imaginary 0 would turn an infinity in one part into NaN in the other.
-        if (kernels::is_real_number<T> || beta.imaginary == 0) {
-            add_times(beta.as<kernels::RealOf<T>>());
-        } else {
-            add_times(beta.as<T>());
+        if constexpr (!kernels::is_real_number<T>) {
+            // An imaginary 0 would turn an infinity in one part into NaN in the other.
+            if (beta.imaginary != 0) {
+                add_times(beta.as<T>());
+                return;
+            }
         }
+        add_times(beta.as<kernels::RealOf<T>>());
     });
 }
 

@@ -77,7 +77,9 @@ void try_products(Caller& caller) {
     Call call{.shape = {caller.side(), caller.side(), caller.side()},
               .alpha = any_alpha(caller),
               .beta = caller.dice.one_of({0.0, 1.0, -0.5})};
-    auto& [m, n, k] = call.shape;
+    const std::int64_t m = call.shape.m;
+    const std::int64_t n = call.shape.n;
+    std::int64_t& k = call.shape.k;
     const PlainMatrix old = caller.random(m, n);
     const auto check = [&](Held a, Held b, const PlainMatrix& product, const char* what) {
         Held c = call.beta == 0 ? caller.room(m, n) : caller.hold(old);
