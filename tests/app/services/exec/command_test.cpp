@@ -29,6 +29,9 @@ private slots:
     }
 
     void a_measurement_is_left_alone() {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("a command line that is built with ASan does not start after a preloaded library");
+#endif
         const Terminal terminal;
         EXPECT_EXIT(
             0, reply,
