@@ -17,10 +17,7 @@ void in_c(const Arguments& /*given*/, Call& /*call*/) {}
 
 void of_gemm(const Arguments& /*given*/, Call& call) {
     if (!call.c.row_major) {
-        // The same memory holds the transposes, row-major: C' = B' A'.
-        call.b = std::exchange(call.a, call.b.transposed()).transposed();
-        call.c = call.c.transposed();
-        std::swap(call.op_a, call.op_b);
+        std::swap(call.shape.m, call.shape.n); // It was read as profiles count it: as the row-major product.
     }
 }
 
