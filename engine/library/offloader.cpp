@@ -82,8 +82,8 @@ Reply Offloader::perform(const BoardRule& rule, const Call& call) {
     trouble_.clear();
     blas_ = call.blas;
     try {
-        set_up(rule, call, reply.setup_s);
-        reply.found = compute(rule, call);
+        const std::vector<double> shares = set_up(rule, call, reply.setup_s);
+        reply.found = compute(rule, call, shares);
     } catch (const Refusal& refusal) {
         trouble_ = refusal.what();
         reply.fate = refusal.fate;
@@ -151,10 +151,10 @@ std::vector<double> Offloader::shares_for(const BoardRule& rule, const Call& cal
     return shares;
 }
 
-void Offloader::set_up(const BoardRule& rule, const Call& call, double& setup_s) {
+std::vector<double> Offloader::set_up(const BoardRule& rule, const Call& call, double& setup_s) {
     const SetupTime time(board_, setup_s);
     Devices& open = devices();
-    const std::vector<double> shares = shares_for(rule, call);
+    std::vector<double> shares = shares_for(rule, call);
     for (execute::Unit& unit : open.machine) {
         if (unit.processor || shares[unit.index] == 0) {
             continue;
@@ -165,11 +165,11 @@ void Offloader::set_up(const BoardRule& rule, const Call& call, double& setup_s)
             open.inspector.inspect(unit, call.operation, call.precision);
         }
     }
+    return shares;
 }
 
-std::int64_t Offloader::compute(const BoardRule& rule, const Call& call) {
+std::int64_t Offloader::compute(const BoardRule& rule, const Call& call, const std::vector<double>& shares) {
     Devices& open = devices();
-    const std::vector<double> shares = shares_for(rule, call);
     flops_done_.assign(shares.size(), 0);
     Workshop shop(open.machine, open.workspace, call.precision, shares, flops_done_,
                   std::bind_front(&Multiplier::multiply, &open.multiplier, std::cref(rule), shares,

@@ -47,11 +47,11 @@ private:
     Devices& devices();
     std::vector<double> shares_for(const BoardRule& rule, const Call& call);
 
-    /// Opens the devices, and readies the accelerators that have a share.
-    void set_up(const BoardRule& rule, const Call& call, double& setup_s);
+    /// Opens the devices, and readies the accelerators that have a share. Returns the shares.
+    std::vector<double> set_up(const BoardRule& rule, const Call& call, double& setup_s);
 
     /// Returns how many eigenvalues were selected.
-    std::int64_t compute(const BoardRule& rule, const Call& call);
+    std::int64_t compute(const BoardRule& rule, const Call& call, const std::vector<double>& shares);
 
     Board& board_;
     Opener open_;

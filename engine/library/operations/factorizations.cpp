@@ -145,9 +145,7 @@ void posv(Workshop& shop, const Call& call) {
     const std::int64_t n = call.shape.m;
     const Area lower = Area::triangle(n, false);
     const Area sides_area{n, call.operation == Operation::posv ? call.shape.n : 0};
-    const Matrix matrix = shop.take(n, n);
-    shop.copier.copy(call.upper ? call.a.transposed() : call.a, matrix, lower, call.upper);
-    shop.copier.make_diagonal_real(matrix, n);
+    const Matrix matrix = shop.lower_triangle_of(call);
     const Matrix sides = sides_area.columns > 0 ? shop.copy_of(call.b, sides_area) : Matrix{};
     require_no_breakdown(factor(shop, Factorization::cholesky, matrix, lower, sides, sides_area.columns),
                          "the matrix is not positive definite");

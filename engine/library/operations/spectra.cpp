@@ -50,9 +50,7 @@ void write_values(const Call& call, Matrix record, schedule::Range places) {
 std::int64_t eigh(Workshop& shop, const Call& call) {
     const std::int64_t n = call.shape.m;
     const Area lower = Area::triangle(n, false);
-    const Matrix matrix = shop.take(n, n);
-    shop.copier.copy(call.upper ? call.a.transposed() : call.a, matrix, lower, call.upper);
-    shop.copier.make_diagonal_real(matrix, n);
+    const Matrix matrix = shop.lower_triangle_of(call);
     shop.require_ordinary(matrix, lower, true);
     const bool has_vectors = call.c.data != nullptr;
     const Matrix record = iterate(shop, kernels::Routine::eigh, {n, n, has_vectors ? n : 0}, matrix);

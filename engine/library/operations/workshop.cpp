@@ -25,6 +25,14 @@ Matrix Workshop::copy_of(Matrix matrix, Area area, bool row_major) {
     return copy;
 }
 
+Matrix Workshop::lower_triangle_of(const Call& call) {
+    const std::int64_t order = call.shape.m;
+    const Matrix copy = take(order, order);
+    copier.copy(call.upper ? call.a.transposed() : call.a, copy, Area::triangle(order, false), call.upper);
+    copier.make_diagonal_real(copy, order);
+    return copy;
+}
+
 kernels::HostBuffer Workshop::store(Matrix matrix, std::int64_t rows, std::int64_t columns) const {
     return {matrix.data,
             copier.from(matrix, rows - 1, columns - 1).data - matrix.data + element_bytes(precision)};

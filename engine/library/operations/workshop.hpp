@@ -25,6 +25,9 @@ public:
     Matrix take(std::int64_t rows, std::int64_t columns, bool row_major = false);
     Matrix copy_of(Matrix matrix, Area area, bool row_major = false);
 
+    /// The lower triangle of the call's Hermitian A, whichever it has stored.
+    Matrix lower_triangle_of(const Call& call);
+
     kernels::HostBuffer store(Matrix matrix, std::int64_t rows, std::int64_t columns) const;
 
     /// The block size for a matrix of this shape. The CPU alone takes it in one piece.
